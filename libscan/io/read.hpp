@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "libscan/core/cloud.hpp"
+#include "libscan/core/scene.hpp"
+
+namespace scan {
+
+/// What a file holds, in its own coordinates.
+struct Scan {
+    std::variant<Cloud, Mesh> geometry;  ///< Never empty. A scene's visible meshes are joined into one, not welded.
+    std::size_t dropped = 0;             ///< Points that were not finite, or that marked a missing return.
+    std::optional<Axis> up_hint;         ///< What the format or header suggests; the geometry may disagree.
+    std::vector<std::string> warnings;
+};
+
+/// Reads a cloud or a mesh in any supported format. Throws InputError, naming the file.
+[[nodiscard]] Scan read_scan(const std::filesystem::path& file);
+
+/// Reads a mesh file with its nodes, extras, skins and clips. Throws InputError, naming the file.
+[[nodiscard]] Scene read_scene(const std::filesystem::path& file);
+
+}  // namespace scan

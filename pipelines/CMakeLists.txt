@@ -1,0 +1,21 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(pipelines STATIC ${sources})
+target_link_libraries(pipelines
+  PUBLIC scan $<TARGET_NAME_IF_EXISTS:goap> fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE Freetype::Freetype TBB::tbb third_party::xxhash yaml-cpp::yaml-cpp)
+set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS SCAN2SCENE_VERSION="${PROJECT_VERSION}")
+
+# Pairs of name and path. Each file under configs/ goes by its path there.
+set(embedded "")
+file(GLOB_RECURSE configs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/configs ${PROJECT_SOURCE_DIR}/configs/*)
+foreach(name IN LISTS configs)
+  list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/configs/${name})
+endforeach()
+include(report/Assets.cmake OPTIONAL)
+embed_files(pipelines ${embedded})
+
+if(SCAN2SCENE_SANITIZE)
+  set(parsers ${sources})
+  list(FILTER parsers INCLUDE REGEX "/pipelines/(scene/layout|support/)")
+  set_property(SOURCE ${parsers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scan2scene {
+
+/// The known word that `word` is most likely a slip for, if any is near enough.
+[[nodiscard]] std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string>& known);
+
+/// The end of a message about an unknown word: `did you mean "capacity"?`, or `use one of: a, b, c`.
+[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// "1,204,113".
+[[nodiscard]] std::string with_commas(std::uint64_t number);
+
+/// "1 zone", "2,000 triangles". The noun takes an s.
+[[nodiscard]] std::string counted(std::uint64_t number, std::string_view noun);
+
+/// Users' text for a terminal: control characters other than line feeds and tabs are shown as escapes.
+[[nodiscard]] std::string printable(std::string_view text);
+
+}  // namespace scan2scene

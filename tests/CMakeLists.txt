@@ -1,0 +1,48 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(benchmark REQUIRED)
+include(GoogleTest)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC pipelines GTest::gmock rapidcheck TBB::tbb)
+set_property(SOURCE support/places.cpp PROPERTY COMPILE_DEFINITIONS
+  SCAN2SCENE_SOURCE="${PROJECT_SOURCE_DIR}" SCAN2SCENE_PROGRAM="${PROJECT_BINARY_DIR}/bin/scan2scene")
+
+# One program per folder: tests/libscan/io/*.cpp become build/tests/test_libscan_io.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  string(REPLACE "/" "_" program test_${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE test_support GTest::gmock_main)
+  if(folder MATCHES "^tools")
+    add_dependencies(${program} scan2scene)
+  endif()
+  string(REGEX MATCH "^[^/]+" label ${folder})
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
+endforeach()
+
+# tests/bench/x_bench.cpp becomes build/tests/x_bench.
+file(GLOB sources CONFIGURE_DEPENDS bench/*_bench.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM program)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE test_support benchmark::benchmark_main)
+endforeach()
+
+# tests/fuzz/x_fuzz.cpp becomes build-sanitize/tests/x_fuzz. Other builds only compile it, for the linter.
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM program)
+  if(SCAN2SCENE_SANITIZE)
+    add_executable(${program} ${source})
+    target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${program} OBJECT ${source})
+  endif()
+  target_link_libraries(${program} PRIVATE pipelines)
+endforeach()
