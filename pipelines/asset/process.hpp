@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pipelines/asset/asset.hpp"
+#include "pipelines/asset/recipe.hpp"
+#include "pipelines/support/progress.hpp"
+
+namespace scan2scene {
+
+/// Runs every stage that the scans need. Warnings go to `progress` as well as into the asset. Throws InputError, naming
+/// the file, and Refusal for scans that cannot be aligned.
+[[nodiscard]] Asset process(const Recipe& recipe, Progress& progress);
+
+}  // namespace scan2scene
