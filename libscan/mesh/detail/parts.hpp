@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "libscan/core/mesh.hpp"
+
+namespace scan {
+
+/// Some triangles of a mesh, by index, rising.
+using Part = std::vector<std::uint32_t>;
+
+[[nodiscard]] Part all_triangles(const Mesh& mesh);
+
+/// Cuts `part` by planes into `count` compact parts, or fewer if it has too few triangles. They have equal shares of
+/// `weights`, one per triangle of the mesh; without weights, their sizes differ by at most one.
+[[nodiscard]] std::vector<Part> split_evenly(const Mesh& mesh, Part part, std::size_t count,
+                                             std::span<const float> weights = {});
+
+struct Extracted {
+    Mesh mesh;
+    std::vector<std::uint32_t> vertices;  ///< Per vertex, its index in the whole mesh.
+};
+
+/// A part as a mesh of its own, in time that depends on the part alone. Vertices are in the order of first use.
+[[nodiscard]] Extracted extract(const Mesh& mesh, const Part& part);
+
+}  // namespace scan

@@ -1,0 +1,70 @@
+#include "libscan/mesh/detail/surface_colours.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "libscan/core/detail/parallel.hpp"
+#include "libscan/mesh/detail/closest_point.hpp"
+
+namespace scan {
+namespace {
+
+constexpr Rgb white{255, 255, 255};
+
+/// Filtered between the four nearest pixels; the image repeats.
+Vec3 look_up(const Image& image, Vec2 uv) {
+    if (!(uv.array() >= 0 && uv.array() < 1).all())
+        uv = uv.allFinite() ? Vec2(uv.array() - uv.array().floor()) : Vec2::Zero();
+    // Shifted by one pixel, so that truncation rounds down.
+    const float x = uv.x() * static_cast<float>(image.width) + 0.5F;
+    const float y = uv.y() * static_cast<float>(image.height) + 0.5F;
+    const int column = static_cast<int>(x);
+    const int row = static_cast<int>(y);
+    const int left = std::max(column - 1, 0);
+    const int right = std::min(column, image.width - 1);
+    const auto along_row = [&, share = x - static_cast<float>(column)](int line) -> Vec3 {
+        return (1 - share) * to_levels(image.at(left, line)) + share * to_levels(image.at(right, line));
+    };
+    const float share = y - static_cast<float>(row);
+    return (1 - share) * along_row(std::max(row - 1, 0)) + share * along_row(std::min(row, image.height - 1));
+}
+
+Vec3 light_of(const Rgb& colour) {
+    static const std::array<float, 256> table = [] {
+        std::array<float, 256> values{};
+        for (std::size_t level = 0; level < values.size(); ++level) values[level] = to_linear(level);
+        return values;
+    }();
+    return {table[colour[0]], table[colour[1]], table[colour[2]]};
+}
+
+}  // namespace
+
+SurfaceColours::SurfaceColours(const Mesh& mesh) : mesh_(mesh), images_(mesh.materials.size()) {}
+
+Vec3 SurfaceColours::at(std::uint32_t triangle, const Vec3& weights) const {
+    const std::uint32_t material = material_of(mesh_, triangle);
+    const bool has_material = material < images_.size();
+    const Rgb tint = has_material ? mesh_.materials[material].colour : white;
+    Vec3 levels = to_levels(white);
+    if (has_material && images_[material]) {
+        const CornerUvs& uvs = mesh_.uvs[triangle];
+        levels = look_up(*images_[material], blend(weights, uvs[0], uvs[1], uvs[2]));
+    }
+    if (tint == white && mesh_.colours.empty()) return levels;
+
+    Vec3 light = light_of(to_rgb(levels)).cwiseProduct(light_of(tint));
+    if (!mesh_.colours.empty()) {
+        const auto [a, b, c] = mesh_.triangles[triangle];
+        light.array() *=
+            blend(weights, light_of(mesh_.colours[a]), light_of(mesh_.colours[b]), light_of(mesh_.colours[c])).array();
+    }
+    return to_levels({to_srgb(light[0]), to_srgb(light[1]), to_srgb(light[2])});
+}
+
+bool shows_colour(const Mesh& mesh) {
+    return is_textured(mesh) || !mesh.colours.empty() ||
+           std::ranges::any_of(mesh.materials, [](const Material& material) { return material.colour != white; });
+}
+
+}  // namespace scan
