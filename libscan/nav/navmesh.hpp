@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "libscan/core/mesh.hpp"
+#include "libscan/nav/corrections.hpp"
+#include "libscan/nav/walker.hpp"
+
+namespace scan {
+
+struct NavmeshOptions {
+    Walker walker;
+    Corrections corrections;
+};
+
+/// Where a walker can stand and go: Recast's polygons, tile by tile, and Detour's paths on them. It is the subject of
+/// the functions in spots.hpp, routes.hpp and obstacle.hpp. All of them use whole coordinates.
+class Navmesh {
+public:
+    /// `geometry` is level, in metres, with its floors facing up; it need not be welded. Throws InputError if it has
+    /// square kilometres of floor.
+    explicit Navmesh(Mesh geometry, NavmeshOptions options = {});
+    Navmesh(Navmesh&&) noexcept;
+    Navmesh& operator=(Navmesh&&) noexcept;
+    ~Navmesh();
+
+    /// Where the walker's centre can be, on the ground floor, on all that is joined to it, and on whatever holds one of
+    /// `spots`. Roofs, table tops and the insides of machines are left out.
+    [[nodiscard]] Mesh floor(std::span<const Eigen::Vector3d> spots = {}) const;
+
+    struct Parts;
+    [[nodiscard]] const Parts& parts() const { return *parts_; }
+
+private:
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace scan

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "libscan/core/scene.hpp"
+#include "libscan/nav/routes.hpp"
+#include "pipelines/scene/world.hpp"
+#include "pipelines/validate/report.hpp"
+
+namespace scan2scene {
+
+/// All that checking a scene found out. Zones go by their index in `world.zones`.
+struct Validation {
+    scan::Scene scene;
+    World world;  ///< With zones and travel as the scene has them now.
+    Report report;
+    scan::Mesh navmesh;
+    scan::Routes routes;                            ///< Between zones.
+    std::vector<std::vector<std::uint64_t>> trips;  ///< Walks from zone to zone, over all runs; empty with no shift.
+};
+
+}  // namespace scan2scene
