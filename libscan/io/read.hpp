@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,13 +17,29 @@ struct Scan {
     std::variant<Cloud, Mesh> geometry;  ///< Never empty. A scene's visible meshes are joined into one, not welded.
     std::size_t dropped = 0;             ///< Points that were not finite, or that marked a missing return.
     std::optional<Axis> up_hint;         ///< What the format or header suggests; the geometry may disagree.
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings;   ///< Each begins with the file's name.
+    std::string format;                  ///< As found from the content: "PLY", "glTF".
 };
 
 /// Reads a cloud or a mesh in any supported format. Throws InputError, naming the file.
 [[nodiscard]] Scan read_scan(const std::filesystem::path& file);
 
+/// Reads as `read_scan` does, but hands a cloud's points to `take` in batches of about 65,000, which share one origin,
+/// and keeps none: the result's cloud has only that origin. A mesh is returned whole.
+Scan stream_scan(const std::filesystem::path& file, const std::function<void(const Cloud&)>& take);
+
 /// Reads a mesh file with its nodes, extras, skins and clips. Throws InputError, naming the file.
 [[nodiscard]] Scene read_scene(const std::filesystem::path& file);
+[[nodiscard]] Scene read_scene(const std::filesystem::path& file, std::vector<std::string>& warnings);
+
+/// The same for a file in memory that needs no other file. `name` is for messages.
+[[nodiscard]] Scene decode_scene(std::string_view bytes, const std::string& name);
+
+/// The materials, textures and buffers that reading `file` reads too. It may have to read `file` to tell. A file that
+/// cannot be read has none.
+[[nodiscard]] std::vector<std::filesystem::path> companion_files(const std::filesystem::path& file);
+
+/// Whether the extension of `file`, in any case, is that of a scan format: one that is read, or that gets advice.
+[[nodiscard]] bool has_scan_extension(const std::filesystem::path& file);
 
 }  // namespace scan

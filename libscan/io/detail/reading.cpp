@@ -1,0 +1,58 @@
+#include "libscan/io/detail/reading.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "libscan/core/error.hpp"
+#include "libscan/io/image_codec.hpp"
+
+namespace scan::io {
+
+void Reading::warn(const Source& source, std::string_view cause_and_remedy) {
+    constexpr std::size_t most_warnings = 50;
+    std::string warning = fmt::format("{}: {}", source.name(), cause_and_remedy);
+    if (warnings.size() < most_warnings && std::ranges::find(warnings, warning) == warnings.end()) {
+        warnings.push_back(std::move(warning));
+    }
+}
+
+std::optional<std::string> Reading::companion(std::string_view name) const {
+    if (!fetch || name.empty() || name.find('\0') != std::string_view::npos) return std::nullopt;
+    std::string slashed(name);
+    std::ranges::replace(slashed, '\\', '/');
+    const std::filesystem::path path = std::filesystem::path(slashed).lexically_normal();
+    const bool is_elsewhere = path.is_absolute() || slashed.find(':') != std::string::npos;
+    if (!is_elsewhere && path.has_parent_path()) {
+        if (auto bytes = fetch(path)) return bytes;
+    }
+    if (auto bytes = fetch(path.filename())) return bytes;
+    return fetch("textures" / path.filename());
+}
+
+std::shared_ptr<const Texture> Reading::texture_file(const Source& source, const std::string& name) {
+    const auto [entry, is_new] = textures_.try_emplace(name);
+    if (!is_new) return entry->second;
+    std::optional<std::string> bytes = companion(name);
+    if (!bytes) {
+        warn(source,
+             fmt::format("its texture \"{}\" is missing, so it is read without it; put that file beside it", name));
+    } else {
+        entry->second = embedded_texture(Source(fmt::format("{}: {}", source.name(), name), {}), std::move(*bytes));
+    }
+    return entry->second;
+}
+
+std::shared_ptr<const Texture> Reading::embedded_texture(const Source& source, std::string bytes) {
+    if (!is_jpeg_or_png(bytes)) {
+        warn(source, "a texture is neither JPEG nor PNG, so it is left out; save it as one of those");
+        return nullptr;
+    }
+    try {
+        return std::make_shared<const Texture>(make_texture(std::move(bytes)));
+    } catch (const InputError& error) {
+        source.fail(error.what());
+    }
+}
+
+}  // namespace scan::io

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "libscan/core/scene.hpp"
+#include "libscan/io/detail/point_sink.hpp"
+#include "libscan/io/detail/source.hpp"
+
+namespace scan::io {
+
+/// Fetches a file that a scan names, by its path from the scan's folder; nothing if there is none.
+using Fetcher = std::function<std::optional<std::string>(const std::filesystem::path&)>;
+
+/// One file being read. A format's reader fills either `points` or `scene`.
+class Reading {
+public:
+    Reading(Fetcher fetcher, PointSink::Taker take) : fetch(std::move(fetcher)), points(std::move(take)) {}
+
+    void warn(const Source& source, std::string_view cause_and_remedy);
+
+    /// A material library, image or buffer, by the name that the scan gives it. An absolute path or a URL is never
+    /// opened: its last part is looked for beside the scan.
+    [[nodiscard]] std::optional<std::string> companion(std::string_view name) const;
+
+    /// Null, with a warning, if the image is missing or cannot be used. Each file is loaded once.
+    [[nodiscard]] std::shared_ptr<const Texture> texture_file(const Source& source, const std::string& name);
+    [[nodiscard]] std::shared_ptr<const Texture> embedded_texture(const Source& source, std::string bytes);
+
+    Fetcher fetch;
+    PointSink points;
+    Scene scene;
+    std::optional<Axis> up_hint;
+    std::vector<std::string> warnings;
+    std::string format;
+
+private:
+    std::map<std::string, std::shared_ptr<const Texture>> textures_;
+};
+
+}  // namespace scan::io

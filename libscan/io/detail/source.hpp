@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace scan::io {
+
+/// The bytes of a file or of memory, read through a small window so that a big file is never held whole.
+/// A view that it returns lasts until the next call.
+class Source {
+public:
+    /// A place to come back to.
+    struct Mark {
+        std::uint64_t position = 0;
+        std::uint64_t line = 0;
+    };
+
+    /// Throws InputError unless `file` is a regular file that can be read.
+    explicit Source(const std::filesystem::path& file);
+
+    /// `bytes` must outlive the source.
+    Source(std::string name, std::string_view bytes);
+
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    ~Source();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] std::uint64_t remaining() const { return size_ - window_end_ + window_.size(); }
+    [[nodiscard]] Mark mark() const { return {size_ - remaining(), line_}; }
+    void go_to(const Mark& mark);
+
+    /// The next `count` bytes, or all that are left.
+    [[nodiscard]] std::string_view peek(std::size_t count) {
+        if (window_.size() < count) refill(count);
+        return window_.substr(0, count);
+    }
+
+    /// Moves past the next `count` bytes. Throws InputError if there are fewer.
+    std::string_view take(std::size_t count) {
+        if (window_.size() < count) require(count);
+        const std::string_view bytes(window_.data(), count);
+        window_.remove_prefix(count);
+        return bytes;
+    }
+
+    /// The next line, which may end in LF, CRLF or CR; nothing at the end of the file.
+    [[nodiscard]] std::optional<std::string_view> line();
+
+    /// Copies from anywhere, without moving on.
+    void copy(std::uint64_t position, std::size_t count, char* target) const;
+    [[nodiscard]] std::string whole() const;
+
+    /// These throw InputError, with the name and, for the second, the number of the last line read.
+    [[noreturn]] void fail(std::string_view cause_and_remedy) const;
+    [[noreturn]] void fail_on_line(std::string_view cause_and_remedy) const;
+
+    /// Fails for a file that holds fewer `things` than its header says.
+    [[noreturn]] void fail_short(std::uint64_t promised, std::uint64_t found, std::string_view things) const;
+
+    /// Fails with `cause` and the remedy for a damaged file.
+    [[noreturn]] void fail_damaged(std::string_view cause) const;
+
+    void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view things) const;
+
+private:
+    void refill(std::size_t count);
+    void require(std::size_t count);
+
+    std::string name_;
+    int descriptor_ = -1;
+    std::string_view memory_;  ///< Used when there is no descriptor.
+    std::uint64_t size_ = 0;
+    std::string buffer_;
+    std::string_view window_;  ///< Fetched and not yet taken.
+    std::uint64_t window_end_ = 0;
+    std::uint64_t line_ = 0;
+};
+
+}  // namespace scan::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "libscan/core/cloud.hpp"
+#include "libscan/core/scene.hpp"
+#include "libscan/io/files.hpp"
+
+/// One writer per format. Clouds go to the file piece by piece; meshes are encoded whole, with `file` itself last.
+namespace scan::io {
+
+void write_ply_cloud(OutputFile& output, const Cloud& cloud);
+
+[[nodiscard]] std::vector<FileContent> encode_ply(const std::filesystem::path& file, const Mesh& mesh);
+
+/// Writes what `append_row(i, bytes)` appends for each index below `count`.
+template <class AppendRow>
+void write_rows(OutputFile& output, std::size_t count, const AppendRow& append_row) {
+    constexpr std::size_t piece_bytes = 1U << 20;
+    std::string bytes;
+    for (std::size_t i = 0; i < count; ++i) {
+        append_row(i, bytes);
+        if (bytes.size() < piece_bytes && i + 1 < count) continue;
+        output.write(bytes);
+        bytes.clear();
+    }
+}
+
+/// Adds `texture` to `files` as an image beside `file`, unless it is there already, and returns the image's name.
+std::string add_image(std::vector<FileContent>& files, const std::filesystem::path& file, const Texture& texture);
+
+[[nodiscard]] inline std::uint32_t material_of(const Mesh& mesh, std::size_t triangle) {
+    return mesh.material_ids.empty() ? 0 : mesh.material_ids[triangle];
+}
+
+[[nodiscard]] inline std::string_view extension_of(const Texture& texture) {
+    return texture.format == ImageFormat::png ? "png" : "jpg";
+}
+
+}  // namespace scan::io
