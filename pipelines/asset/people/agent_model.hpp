@@ -19,7 +19,7 @@ struct AgentModel {
 /// A distinct colour for each role, by its place among the layout's roles.
 [[nodiscard]] scan::Rgb role_colour(std::size_t role);
 
-/// The model of an agent that has no `model:`. Its walk is made for `speed`, in metres per second, if legs can do that.
+/// The model of an agent that has no `model:`. Its walk is made for `speed`, in metres per second.
 [[nodiscard]] AgentModel mannequin_model(scan::Rgb colour, double speed);
 
 /// The model that a layout's `model:` names. A rigged one keeps its skin and clips; a scan is rigged now. Throws
