@@ -36,7 +36,8 @@ Loop idle(const Figure& figure, const Physique& physique) {
         pose_back(turn_about(Vec3::UnitZ(), 1.2F * sway) * turn_about(Vec3::UnitX(), 0.8F * breath),
                   turn_about(Vec3::UnitY(), 6 * std::cos(angle)), stance);
         for (const Side side : both_sides) {
-            pose_arm(side, {.out = physique.arm_clearance + 1, .forward = breath - 2, .elbow = 12 + 2 * breath}, stance);
+            pose_arm(side, {.out = physique.arm_clearance + 1, .forward = breath - 2, .elbow = 12 + 2 * breath},
+                     stance);
         }
         return stance;
     });
@@ -69,7 +70,8 @@ std::vector<Clip> make_clips(const Scene& model, const ClipOptions& options) {
     const auto clip = [&](const char* clip_name, const Loop& loop) {
         return figure.make_clip(clip_name, loop.stances, loop.seconds);
     };
-    return {clip("idle", idle(figure, physique)), clip("walk", walk(figure, physique, static_cast<float>(options.speed))),
+    return {clip("idle", idle(figure, physique)),
+            clip("walk", walk(figure, physique, static_cast<float>(options.speed))),
             clip("work", work(figure, physique))};
 }
 

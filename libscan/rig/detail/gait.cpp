@@ -37,7 +37,7 @@ Footing rolled(const Footing& flat, const Foot& foot, float degrees) {
 
 /// One foot at `phase` of its cycle. It is planted in the world, which moves back a stride per cycle.
 Footing step(const Footing& flat, const Foot& foot, const Stride& stride, float phase) {
-    constexpr float under_hip = 0.245F;  // The phase at which a flat foot's ankle passes under the hip.
+    constexpr float under_hip = 0.26F;  // The phase at which a flat foot's ankle passes under the hip.
     const float landing = -12 * stride.vigour;
     const float leaving = 42 * stride.vigour;
     Footing footing;
@@ -49,8 +49,10 @@ Footing step(const Footing& flat, const Foot& foot, const Stride& stride, float 
         const float follow_through = 1 + 2.2F * swing;
         const float ease = smooth_step(0.05F, 0.9F, swing);
         footing = rolled(flat, foot, leaving * follow_through * (1 - ease) + landing * ease);
-        footing.toes = footing.toes.slerp(smooth_step(0, 0.5F, swing), footing.foot);
-        footing.ankle.y() += stride.lift * std::sqrt(std::sin(swing * full_turn / 2) + 1e-6F);
+        footing.toes = footing.toes.slerp(smooth_step(0.1F, 0.8F, swing), footing.foot);
+        const float tip_height = (footing.ankle + footing.foot * foot.ball + footing.toes * (foot.tip - foot.ball)).y();
+        footing.ankle.y() +=
+            std::max(-tip_height, 0.0F) + stride.lift * std::sqrt(std::sin(swing * full_turn / 2) + 1e-6F);
         footing.ankle.z() += stride.length * smooth_step(0, 1, swing);
     }
     footing.ankle.z() += stride.length * (under_hip - phase);
@@ -69,7 +71,8 @@ Stance carry_body(const Physique& physique, const Stride& stride, float leg, flo
     pose_back(chest, Turn::Identity(), stance);
     for (const Side side : both_sides) {
         const float ahead = -outward(side) * left_ahead;
-        pose_arm(side, {.out = physique.arm_clearance + 1, .forward = 17 * ahead - 4, .elbow = 22 + 11 * ahead}, stance);
+        pose_arm(side, {.out = physique.arm_clearance + 1, .forward = 17 * ahead - 4, .elbow = 22 + 11 * ahead},
+                 stance);
     }
     return stance;
 }
@@ -109,7 +112,8 @@ void stand_on(const Figure& figure, const std::vector<std::array<Footing, 2>>& f
         for (const Side side : both_sides) {
             const Vec3& hip = placed[on(side, Joint::left_up_leg)];
             const Vec3& knee = placed[on(side, Joint::left_leg)];
-            const float reach = straightest * ((knee - hip).norm() + (placed[on(side, Joint::left_foot)] - knee).norm());
+            const float reach =
+                straightest * ((knee - hip).norm() + (placed[on(side, Joint::left_foot)] - knee).norm());
             const Vec3 gap = footings[frame][index_of(side)].ankle - hip;
             const float drop = std::sqrt(std::max(reach * reach - gap.x() * gap.x() - gap.z() * gap.z(), 0.0F));
             rise = std::min(rise, gap.y() + drop);

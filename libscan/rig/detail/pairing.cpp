@@ -214,7 +214,9 @@ private:
 
     [[nodiscard]] std::array<std::size_t, 3> leg_joints(const Chain& chain) const {
         const double top = height(chain.front()) - floor_;
-        const auto off = [&](std::size_t node, double share) { return std::abs((height(node) - floor_) / top - share); };
+        const auto off = [&](std::size_t node, double share) {
+            return std::abs((height(node) - floor_) / top - share);
+        };
         return best_three(chain, [&](std::size_t hip, std::size_t knee, std::size_t ankle) {
             return off(hip, 0.93) + off(knee, 0.52) + off(ankle, 0.1);
         });

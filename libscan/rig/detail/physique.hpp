@@ -8,6 +8,7 @@ namespace scan::rig {
 struct Foot {
     Vec3 heel;  ///< On the sole.
     Vec3 ball;  ///< The joint of the toes; the tip of the sole if there is none.
+    Vec3 tip;   ///< On the sole.
 };
 
 /// What motion must know of a figure's flesh.
