@@ -1,0 +1,140 @@
+#include "libscan/mesh/crop.hpp"
+
+#include <map>
+#include <utility>
+
+#include "libscan/core/detail/parallel.hpp"
+#include "libscan/mesh/detail/editing.hpp"
+#include "libscan/mesh/detail/slice.hpp"
+
+namespace scan {
+namespace {
+
+constexpr float floor_roughness = 0.06F;  ///< Surface this near a box's underside is the floor that it stands on.
+constexpr float least_floor_normal = 0.7F;
+
+/// An upright box in the offsets of some geometry. It reaches down through the floor that it stands on.
+class Cutter {
+public:
+    Cutter(const UprightBox& box, const Eigen::Vector3d& origin)
+        : to_scan_(Eigen::Translation3d(box.base - origin).cast<float>() *
+                   Eigen::AngleAxisf(static_cast<float>(radians(box.turn)), Vec3::UnitY())),
+          to_box_(to_scan_.inverse()) {
+        const Vec3 size = box.size.cast<float>();
+        box_ = {Vec3(-size.x() / 2, -floor_roughness, -size.z() / 2), Vec3(size.x() / 2, size.y(), size.z() / 2)};
+    }
+
+    [[nodiscard]] bool contains(const Vec3& point) const { return box_.contains(to_box_ * point); }
+
+    [[nodiscard]] bool may_touch(const Mesh& mesh, const Triangle& triangle) const {
+        Box around;
+        for (const std::uint32_t vertex : triangle) around.extend(to_box_ * mesh.vertices[vertex]);
+        return box_.intersects(around);
+    }
+
+    [[nodiscard]] std::vector<Plane> faces() const {
+        std::vector<Plane> planes;
+        for (const int axis : {0, 1, 2}) {
+            for (const Vec3& corner : {box_.min(), box_.max()}) planes.emplace_back(to_scan_.linear().col(axis), to_scan_ * corner);
+        }
+        return planes;
+    }
+
+    [[nodiscard]] float height_of(const Vec3& point) const { return (to_box_ * point).y(); }
+
+    /// How far round the footprint a point on its outline is: from 0 to 4, anticlockwise from above, whole at corners.
+    [[nodiscard]] std::optional<float> way_round(const Vec3& point) const {
+        constexpr float on_outline = 1e-4F;
+        const Vec3 spot = to_box_ * point;
+        const Vec3 outside = spot.cwiseAbs() - box_.max();
+        if (std::abs(std::max(outside.x(), outside.z())) > on_outline) return std::nullopt;
+        const float x = std::clamp(spot.x() / box_.sizes().x(), -0.5F, 0.5F);
+        const float z = std::clamp(spot.z() / box_.sizes().z(), -0.5F, 0.5F);
+        if (outside.x() >= outside.z()) return x < 0 ? 0.5F + z : 2.5F - z;
+        return z > 0 ? 1.5F + x : 3.5F - x;
+    }
+
+    /// The corner that is so far round.
+    [[nodiscard]] Vec3 corner(int number, float height) const {
+        return at((number < 2 ? -1 : 1) * box_.max().x(), height, (number == 1 || number == 2 ? 1 : -1) * box_.max().z());
+    }
+
+    [[nodiscard]] Vec3 at(float x, float height, float z) const { return to_scan_ * Vec3(x, height, z); }
+
+private:
+    Eigen::Isometry3f to_scan_;
+    Eigen::Isometry3f to_box_;
+    Box box_;
+};
+
+bool is_floor(const Mesh& mesh, const Triangle& triangle, const Cutter& cutter) {
+    return area_normal(mesh, triangle).normalized().y() > least_floor_normal &&
+           std::abs(cutter.height_of(centroid(mesh, triangle))) < floor_roughness;
+}
+
+/// A fan from the middle of the footprint to the floor's vertices on its outline, and to corners where it has none.
+std::optional<Patch> new_floor(const Mesh& mesh, const Cutter& cutter, const std::vector<std::uint8_t>& keep) {
+    std::map<float, Side> outline;
+    for (Side side = 0; side < 3 * mesh.triangles.size(); ++side) {
+        const auto way = keep[side / 3] ? cutter.way_round(mesh.vertices[tail(mesh, side)]) : std::nullopt;
+        if (way && is_floor(mesh, mesh.triangles[side / 3], cutter)) outline.emplace(*way, side);
+    }
+    if (outline.empty()) return std::nullopt;
+    Patch patch;
+    std::map<float, std::uint32_t> ring;
+    float height = 0;
+    for (const auto& [way, side] : outline) {
+        ring[way] = static_cast<std::uint32_t>(patch.rim.size());
+        patch.rim.push_back(tail(mesh, side));
+        patch.beside.push_back(side);
+        height += cutter.height_of(mesh.vertices[tail(mesh, side)]) / outline.size();
+    }
+    const auto middle = static_cast<std::uint32_t>(patch.rim.size());
+    patch.inner.push_back(cutter.at(0, height, 0));
+    for (const int corner : {0, 1, 2, 3}) {
+        const auto is_there = [&](const auto& entry) { return std::abs(std::remainder(entry.first - corner, 4)) < 1e-3; };
+        if (std::ranges::any_of(outline, is_there)) continue;
+        ring[corner] = middle + static_cast<std::uint32_t>(patch.inner.size());
+        patch.inner.push_back(cutter.corner(corner, height));
+    }
+    std::uint32_t previous = ring.rbegin()->second;
+    for (const auto& [way, point] : ring) patch.triangles.push_back({std::exchange(previous, point), point, middle});
+    return patch;
+}
+
+}  // namespace
+
+Mesh crop(Mesh mesh, const Eigen::AlignedBox3d& box) {
+    Eigen::AlignedBox3d widened = box;
+    if (box.min().y() == 0) widened.min().y() = -floor_roughness;
+    const Box kept = widened.translate(-mesh.origin).cast<float>();
+    for (const int axis : {0, 1, 2}) {
+        const Box extent = bounds(mesh);
+        if (kept.min()[axis] > extent.min()[axis]) mesh = clip(std::move(mesh), {Vec3::Unit(axis), -kept.min()[axis]});
+        if (kept.max()[axis] < extent.max()[axis]) mesh = clip(std::move(mesh), {-Vec3::Unit(axis), kept.max()[axis]});
+    }
+    return mesh;
+}
+
+bool cut_out(Mesh& mesh, const UprightBox& box) {
+    const Cutter cutter(box, mesh.origin);
+    for (const Plane& face : cutter.faces()) {
+        slice(mesh, face, [&](const Triangle& triangle) { return cutter.may_touch(mesh, triangle); });
+    }
+    std::vector<std::uint8_t> keep;
+    for (const Triangle& triangle : mesh.triangles) keep.push_back(!cutter.contains(centroid(mesh, triangle)));
+    if (std::ranges::count(keep, 0) == 0) return false;
+    if (const std::optional<Patch> floor = new_floor(mesh, cutter, keep)) add_patch(mesh, *floor);
+    keep.resize(mesh.triangles.size(), 1);
+    keep_triangles(mesh, keep);
+    return true;
+}
+
+void cut_out(Cloud& cloud, const UprightBox& box) {
+    const Cutter cutter(box, cloud.origin);
+    std::vector<std::uint8_t> keep(cloud.points.size());
+    parallel_for(keep.size(), [&](std::size_t i) { keep[i] = !cutter.contains(cloud.points[i]); });
+    cloud = select_points(cloud, keep);
+}
+
+}  // namespace scan

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "libscan/mesh/detail/editing.hpp"
+
+/// Surface for one hole, whose `rim` is a simple loop of border sides. Nothing if it would need a sliver.
+namespace scan {
+
+/// Triangles of the rim's own size, that carry on the curve of the surface around.
+[[nodiscard]] std::optional<Patch> smooth_patch(const Mesh& mesh, const std::vector<Side>& rim);
+
+/// Triangles from a short rim to its middle. Unlike a smooth patch, it has no edge that the mesh may have already.
+[[nodiscard]] std::optional<Patch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim);
+
+}  // namespace scan

@@ -1,0 +1,55 @@
+#include "libscan/mesh/wrap.hpp"
+
+#include "libscan/mesh/detail/editing.hpp"
+#include "libscan/mesh/detail/resurface.hpp"
+#include "libscan/mesh/surface_index.hpp"
+
+namespace scan {
+namespace {
+
+constexpr double default_share = 0.02;
+constexpr double offset_share = 1.0 / 40;
+constexpr double triangles_per_square_gap = 12;
+
+/// Closed, with its fronts on the inside.
+bool is_closed_room(const Mesh& mesh) {
+    const Edges edges(mesh);
+    for (Side side = 0; side < edges.size(); ++side) {
+        if (edges.is_border(side)) return false;
+    }
+    double volume = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        volume += area_normal(mesh, triangle).dot(mesh.vertices[triangle[0]] - mesh.vertices[0]);
+    }
+    return volume < 0;
+}
+
+/// A spot in a closed room with more than `clearance` all round, if one is found.
+std::optional<cgal::Point> roomy_spot(const Mesh& mesh, float clearance) {
+    constexpr std::size_t tries = 64;
+    const SurfaceIndex surface(mesh);
+    std::optional<cgal::Point> best;
+    for (std::size_t i = 0; i < mesh.triangles.size(); i += mesh.triangles.size() / tries + 1) {
+        const Vec3 inward = area_normal(mesh, mesh.triangles[i]).normalized();
+        const Vec3 start = centroid(mesh, mesh.triangles[i]) + inward * clearance / 100;
+        const auto opposite = surface.cast(start, inward);
+        if (!opposite) continue;
+        const Vec3 middle = (start + opposite->position) / 2;
+        const float room = surface.closest(middle)->distance;
+        if (room <= clearance) continue;
+        clearance = room;
+        best = to_point(middle);
+    }
+    return best;
+}
+
+}  // namespace
+
+Mesh wrap(const Mesh& mesh, const WrapOptions& options) {
+    const Metres gap = options.gap.value_or(default_share * bounds(mesh).diagonal().norm());
+    check_resurfacing(mesh, gap, triangles_per_square_gap, "gap to wrap");
+    const auto inside = is_closed_room(mesh) ? roomy_spot(mesh, static_cast<float>(2 * gap)) : std::nullopt;
+    return resurface(mesh, cgal::alpha_wrap(to_soup(mesh), gap / 2, offset_share * gap, inside), gap / 4);
+}
+
+}  // namespace scan
