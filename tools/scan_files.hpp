@@ -8,6 +8,7 @@
 #include "libscan/core/error.hpp"
 #include "libscan/io/read.hpp"
 #include "libscan/io/write.hpp"
+#include "pipelines/support/about_file.hpp"
 #include "pipelines/support/progress.hpp"
 
 /// What the commands do to read their inputs and write their outputs.
@@ -29,17 +30,5 @@ void check_scan_output(const std::filesystem::path& output, scan::Content conten
 void save(const std::filesystem::path& file, const scan::Cloud& cloud, Progress& progress);
 void save(const std::filesystem::path& file, const scan::Mesh& mesh, Progress& progress);
 void save(const std::filesystem::path& file, const std::variant<scan::Cloud, scan::Mesh>& geometry, Progress& progress);
-
-/// Returns `work()`, putting the name of `file` before the message of an InputError or Refusal that it throws.
-template <class Work>
-auto about_file(const std::filesystem::path& file, const Work& work) {
-    try {
-        return work();
-    } catch (const scan::InputError& error) {
-        throw scan::InputError(file.string() + ": " + error.what());
-    } catch (const scan::Refusal& error) {
-        throw scan::Refusal(file.string() + ": " + error.what());
-    }
-}
 
 }  // namespace scan2scene

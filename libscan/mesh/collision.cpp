@@ -19,7 +19,8 @@ Mesh bare(const Mesh& mesh) {
 
 std::vector<Plane> face_planes(const Mesh& hull) {
     std::vector<Plane> planes;
-    for (const Triangle& face : hull.triangles) planes.emplace_back(area_normal(hull, face).normalized(), hull.vertices[face[0]]);
+    for (const Triangle& face : hull.triangles)
+        planes.emplace_back(area_normal(hull, face).normalized(), hull.vertices[face[0]]);
     return planes;
 }
 
@@ -32,20 +33,25 @@ Mesh light_hull(const Mesh& part, float thickness) {
     std::vector<Vec3> points = part.vertices;
     Mesh exact = hull_of(points, part.origin);
     const auto is_flat_against = [&](const Plane& face) {
-        return std::ranges::all_of(exact.vertices, [&](const Vec3& point) { return face.absDistance(point) < thickness; });
+        return std::ranges::all_of(exact.vertices,
+                                   [&](const Vec3& point) { return face.absDistance(point) < thickness; });
     };
     if (exact.triangles.empty() || std::ranges::any_of(face_planes(exact), is_flat_against)) {
-        const Vec3 normal = area_normal(part, std::ranges::max(part.triangles, {}, [&](const Triangle& triangle) {
-                                            return area_normal(part, triangle).squaredNorm();
-                                        })).normalized();
+        const Vec3 normal = area_normal(part, std::ranges::max(part.triangles, {},
+                                                               [&](const Triangle& triangle) {
+                                                                   return area_normal(part, triangle).squaredNorm();
+                                                               }))
+                                .normalized();
         for (const Vec3& vertex : part.vertices) points.emplace_back(vertex - thickness * normal);
         exact = hull_of(points, part.origin);
     }
     if (exact.vertices.size() <= most_hull_vertices) return exact;
 
     std::vector<Vec3> chosen;
-    for (const Vec3& way : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1), Vec3(1, 1, 1), Vec3(1, -1, 1), Vec3(1, 1, -1)}) {
-        const auto [low, high] = std::ranges::minmax(exact.vertices, {}, [&](const Vec3& point) { return point.dot(way); });
+    for (const Vec3& way :
+         {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1), Vec3(1, 1, 1), Vec3(1, -1, 1), Vec3(1, 1, -1)}) {
+        const auto [low, high] =
+            std::ranges::minmax(exact.vertices, {}, [&](const Vec3& point) { return point.dot(way); });
         chosen.insert(chosen.end(), {low, high});
     }
     for (std::size_t next = 0; chosen.size() < most_hull_vertices; ++next) {
@@ -105,13 +111,16 @@ std::vector<Plane> possible_cuts(const Mesh& part, const std::array<Vec3, 3>& di
     constexpr std::size_t faces_tried = 8;
     std::vector<Plane> cuts;
     for (const Vec3& way : directions) {
-        const auto [low, high] = std::ranges::minmax(part.vertices, {}, [&](const Vec3& point) { return point.dot(way); });
+        const auto [low, high] =
+            std::ranges::minmax(part.vertices, {}, [&](const Vec3& point) { return point.dot(way); });
         for (int i = 1; i < slabs; ++i) cuts.emplace_back(way, Vec3(low + (high - low) * i / slabs));
     }
     std::vector<Triangle> largest = part.triangles;
-    std::ranges::stable_sort(largest, std::greater{}, [&](const Triangle& face) { return area_normal(part, face).squaredNorm(); });
+    std::ranges::stable_sort(largest, std::greater{},
+                             [&](const Triangle& face) { return area_normal(part, face).squaredNorm(); });
     largest.resize(std::min(largest.size(), faces_tried));
-    for (const Triangle& face : largest) cuts.emplace_back(area_normal(part, face).normalized(), part.vertices[face[0]]);
+    for (const Triangle& face : largest)
+        cuts.emplace_back(area_normal(part, face).normalized(), part.vertices[face[0]]);
     return cuts;
 }
 

@@ -35,7 +35,8 @@ public:
     [[nodiscard]] std::vector<Plane> faces() const {
         std::vector<Plane> planes;
         for (const int axis : {0, 1, 2}) {
-            for (const Vec3& corner : {box_.min(), box_.max()}) planes.emplace_back(to_scan_.linear().col(axis), to_scan_ * corner);
+            for (const Vec3& corner : {box_.min(), box_.max()})
+                planes.emplace_back(to_scan_.linear().col(axis), to_scan_ * corner);
         }
         return planes;
     }
@@ -56,7 +57,8 @@ public:
 
     /// The corner that is so far round.
     [[nodiscard]] Vec3 corner(int number, float height) const {
-        return at((number < 2 ? -1 : 1) * box_.max().x(), height, (number == 1 || number == 2 ? 1 : -1) * box_.max().z());
+        return at((number < 2 ? -1 : 1) * box_.max().x(), height,
+                  (number == 1 || number == 2 ? 1 : -1) * box_.max().z());
     }
 
     [[nodiscard]] Vec3 at(float x, float height, float z) const { return to_scan_ * Vec3(x, height, z); }
@@ -92,7 +94,9 @@ std::optional<Patch> new_floor(const Mesh& mesh, const Cutter& cutter, const std
     const auto middle = static_cast<std::uint32_t>(patch.rim.size());
     patch.inner.push_back(cutter.at(0, height, 0));
     for (const int corner : {0, 1, 2, 3}) {
-        const auto is_there = [&](const auto& entry) { return std::abs(std::remainder(entry.first - corner, 4)) < 1e-3; };
+        const auto is_there = [&](const auto& entry) {
+            return std::abs(std::remainder(entry.first - corner, 4)) < 1e-3;
+        };
         if (std::ranges::any_of(outline, is_there)) continue;
         ring[corner] = middle + static_cast<std::uint32_t>(patch.inner.size());
         patch.inner.push_back(cutter.corner(corner, height));

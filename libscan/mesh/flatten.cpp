@@ -33,7 +33,8 @@ Vec3 settle(const Vec3& vertex, const std::vector<const Plane*>& planes, float r
 std::size_t flatten(Mesh& mesh, const FlattenOptions& options) {
     const auto within = static_cast<float>(
         options.within.value_or(std::min(default_share * bounds(mesh).diagonal().norm(), largest_default)));
-    const std::vector<PlanarRegion> regions = find_planar_regions(mesh, within, std::pow(least_region_side * within, 2));
+    const std::vector<PlanarRegion> regions =
+        find_planar_regions(mesh, within, std::pow(least_region_side * within, 2));
     std::vector<std::uint32_t> region_of(mesh.triangles.size(), no_region);
     for (std::uint32_t region = 0; region < regions.size(); ++region) {
         for (const std::uint32_t triangle : regions[region].triangles) region_of[triangle] = region;

@@ -14,7 +14,7 @@ constexpr float widest_margin = 0.04F;
 struct Piece {
     Box box;
     double area = 0;
-    double weight = 0;   ///< Area, counted less away from the middle of the scan.
+    double weight = 0;  ///< Area, counted less away from the middle of the scan.
     bool is_kept = false;
 };
 
@@ -82,7 +82,8 @@ void choose(std::vector<Piece>& pieces, const Outline& outline, float floor, flo
 }
 
 void require_something(const Mesh& mesh) {
-    if (mesh.triangles.empty()) throw InputError("nothing stands on the floor to isolate; check --up and --crop, or leave out --isolate");
+    if (mesh.triangles.empty())
+        throw InputError("nothing stands on the floor to isolate; check --up and --crop, or leave out --isolate");
 }
 
 }  // namespace

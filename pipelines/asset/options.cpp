@@ -72,7 +72,7 @@ void declare(OptionSet& options, RepairFlags& flags) {
     options.add("min-piece", flags.min_piece, size_or_zero,
                 "Drop floating scraps smaller than this; 0 keeps all (default: by the scan's size, at most 15cm)");
     options.add("max-hole", flags.max_hole, size_or_zero,
-                "Fill holes up to this wide; 0 fills none (default: by the scan's size, at most 30cm)");
+                "Fill holes up to this wide; 0 fills none (default: by the scan's size, at most 40cm)");
     options.add("no-dissolve", flags.no_dissolve, toggle(), "Keep degenerate and duplicate faces");
     options.add("no-mend", flags.no_mend, toggle(), "Keep non-manifold edges");
     options.add("no-orient", flags.no_orient, toggle(), "Keep each face's winding, even against its neighbours'");

@@ -27,7 +27,8 @@ bool is_wall_or_ceiling(const Plane& plane) {
 bool reaches_past(const Mesh& mesh, const PlanarRegion& wall, const Mesh& rest, float margin) {
     constexpr double least_share_past = 0.1;
     const Vec3 normal = wall.plane.normal();
-    const Vec3 across = std::abs(normal.y()) < most_lean ? Vec3::UnitY().cross(normal).normalized() : normal.unitOrthogonal();
+    const Vec3 across =
+        std::abs(normal.y()) < most_lean ? Vec3::UnitY().cross(normal).normalized() : normal.unitOrthogonal();
     const auto on_wall = [&](const Vec3& spot) { return Vec2(spot.dot(across), spot.dot(normal.cross(across))); };
     const Pieces pieces = find_pieces(rest);
     std::vector<double> areas(pieces.count, 0);
@@ -41,14 +42,17 @@ bool reaches_past(const Mesh& mesh, const PlanarRegion& wall, const Mesh& rest, 
     }
     double past = 0;
     for (const std::uint32_t i : wall.triangles) {
-        const auto is_past = [&](std::uint32_t vertex) { return shadow.exteriorDistance(on_wall(mesh.vertices[vertex])) > margin; };
+        const auto is_past = [&](std::uint32_t vertex) {
+            return shadow.exteriorDistance(on_wall(mesh.vertices[vertex])) > margin;
+        };
         past += std::ranges::count_if(mesh.triangles[i], is_past) * area_normal(mesh, mesh.triangles[i]).norm() / 6;
     }
     return past > least_share_past * wall.area;
 }
 
 Mesh without(Mesh mesh, const std::vector<PlanarRegion>& walls, float margin) {
-    for (const PlanarRegion& wall : walls) mesh = clip(std::move(mesh), {wall.plane.normal(), wall.plane.offset() - margin});
+    for (const PlanarRegion& wall : walls)
+        mesh = clip(std::move(mesh), {wall.plane.normal(), wall.plane.offset() - margin});
     return mesh;
 }
 
@@ -59,7 +63,8 @@ Mesh remove_backdrop(Mesh mesh, float /*floor*/, float margin) {
     std::vector<PlanarRegion> walls = find_planar_regions(mesh, margin / 2, least_share * whole);
     std::erase_if(walls, [&](const PlanarRegion& wall) {
         const auto is_behind = [&](const Vec3& spot) { return wall.plane.signedDistance(spot) < -2 * margin; };
-        return !is_wall_or_ceiling(wall.plane) || area_where(mesh, is_behind) > std::min(wall.area, most_share_behind * whole);
+        return !is_wall_or_ceiling(wall.plane) ||
+               area_where(mesh, is_behind) > std::min(wall.area, most_share_behind * whole);
     });
     const Mesh rest = without(mesh, walls, margin);
     if (rest.triangles.empty()) return mesh;

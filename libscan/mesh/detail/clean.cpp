@@ -113,7 +113,8 @@ std::size_t remove_duplicates(Mesh& mesh, Edges& edges) {
         const auto apex = [&](Side side) { return tail(mesh, previous_side(side)); };
         if (edges.is_paired(last) && apex(last) != apex(edges.across(last))) continue;
         by_apex.assign(1, {apex(last), last});
-        for (Side side = edges.across(last); side != last; side = edges.across(side)) by_apex.emplace_back(apex(side), side);
+        for (Side side = edges.across(last); side != last; side = edges.across(side))
+            by_apex.emplace_back(apex(side), side);
         std::ranges::sort(by_apex);
         for (std::size_t i = 1; i < by_apex.size(); ++i) {
             if (by_apex[i].first == by_apex[i - 1].first) keep[by_apex[i].second / 3] = 0;

@@ -23,7 +23,8 @@ void add_triangle(Mesh& mesh, const Triangle corners, std::size_t like) {
 
 std::uint32_t add_vertex(Mesh& mesh, Vec3 position, std::uint32_t from, std::uint32_t to, float share) {
     if (!mesh.colours.empty()) {
-        mesh.colours.push_back(to_rgb((1 - share) * to_levels(mesh.colours[from]) + share * to_levels(mesh.colours[to])));
+        mesh.colours.push_back(
+            to_rgb((1 - share) * to_levels(mesh.colours[from]) + share * to_levels(mesh.colours[to])));
     }
     mesh.vertices.push_back(std::move(position));
     return static_cast<std::uint32_t>(mesh.vertices.size() - 1);

@@ -80,7 +80,8 @@ public:
         float length = 0;
         for (const Side side : hole.rim) {
             const float weight = side_vector(mesh_, side).norm();
-            agreement += weight * area_normal(mesh_, mesh_.triangles[side / 3]).normalized().dot(hole.facing.normalized());
+            agreement +=
+                weight * area_normal(mesh_, mesh_.triangles[side / 3]).normalized().dot(hole.facing.normalized());
             length += weight;
         }
         // A hole of a few triangles has ragged neighbours, whose directions say little.
@@ -167,7 +168,8 @@ FilledHoles fill_holes(Mesh& mesh, const Edges& edges, const HoleOptions& option
     std::vector<const Hole*> chosen;
     for (const Hole& hole : holes) {
         if (rims.is_outer(hole)) continue;
-        if (hole.width <= options.max_width && hole.rim.size() <= longest_rim && !is_doorway_or_window(mesh, hole, up)) {
+        if (hole.width <= options.max_width && hole.rim.size() <= longest_rim &&
+            !is_doorway_or_window(mesh, hole, up)) {
             chosen.push_back(&hole);
         } else {
             leave(hole);

@@ -177,7 +177,8 @@ std::size_t orient_faces(Mesh& mesh, Edges& edges) {
             }
         }
         const Winding minority = lead >= 0 ? Winding::against_first : Winding::as_first;
-        std::ranges::copy_if(sheet, std::back_inserter(wrong), [&](std::uint32_t i) { return windings[i] == minority; });
+        std::ranges::copy_if(sheet, std::back_inserter(wrong),
+                             [&](std::uint32_t i) { return windings[i] == minority; });
     }
     for (const std::uint32_t triangle : wrong) flip(mesh, triangle);
     if (!wrong.empty()) edges = Edges(mesh);

@@ -38,7 +38,8 @@ public:
         const Eigen::Vector3d mean_normal = normals_.normalized();
         // A narrow strip's points do not fix a plane.
         const double agreement = least.dot(mean_normal);
-        const Eigen::Vector3d normal = std::abs(agreement) < least_agreement ? mean_normal : least * (agreement < 0 ? -1 : 1);
+        const Eigen::Vector3d normal =
+            std::abs(agreement) < least_agreement ? mean_normal : least * (agreement < 0 ? -1 : 1);
         return {normal.cast<float>(), near_ + (points_ / area_).cast<float>()};
     }
 
@@ -116,9 +117,14 @@ public:
 private:
     [[nodiscard]] bool fits(std::uint32_t index, const Plane& plane) const {
         const Triangle& triangle = mesh_.triangles[index];
-        const auto agrees = [&](const Vec3& normal) { return normal.normalized().dot(plane.normal()) >= least_agreement; };
-        const auto is_near = [&](std::uint32_t vertex) { return plane.absDistance(mesh_.vertices[vertex]) <= tolerance_; };
-        return std::ranges::all_of(triangle, is_near) && (agrees(blurred_[index]) || agrees(area_normal(mesh_, triangle)));
+        const auto agrees = [&](const Vec3& normal) {
+            return normal.normalized().dot(plane.normal()) >= least_agreement;
+        };
+        const auto is_near = [&](std::uint32_t vertex) {
+            return plane.absDistance(mesh_.vertices[vertex]) <= tolerance_;
+        };
+        return std::ranges::all_of(triangle, is_near) &&
+               (agrees(blurred_[index]) || agrees(area_normal(mesh_, triangle)));
     }
 
     const Mesh& mesh_;

@@ -5,14 +5,15 @@
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/detail/editing.hpp"
-#include "libscan/mesh/detail/surface_colours.hpp"
 #include "libscan/mesh/surface_index.hpp"
 #include "libscan/texture/bake.hpp"
+#include "libscan/texture/vertex_colours.hpp"
 
 namespace scan {
 namespace {
 
-void copy_marks(const Mesh& original, const SurfaceIndex& index, Metres near, Mesh& mesh) {
+void copy_marks(const Mesh& original, Metres near, Mesh& mesh) {
+    const SurfaceIndex index(original);
     mesh.materials = original.materials;
     mesh.filled.resize(mesh.triangles.size());
     if (!original.material_ids.empty()) mesh.material_ids.resize(mesh.triangles.size());
@@ -24,36 +25,24 @@ void copy_marks(const Mesh& original, const SurfaceIndex& index, Metres near, Me
     if (std::ranges::count(mesh.filled, 1) == 0) mesh.filled.clear();
 }
 
-void copy_vertex_colours(const Mesh& original, const SurfaceIndex& index, Mesh& mesh) {
-    mesh.colours.resize(mesh.vertices.size());
-    parallel_for(mesh.vertices.size(), [&](std::size_t i) {
-        const SurfacePoint old = *index.closest(mesh.vertices[i]);
-        Vec3 levels = Vec3::Zero();
-        for (const int corner : {0, 1, 2}) {
-            levels += old.weights[corner] * to_levels(original.colours[original.triangles[old.triangle][corner]]);
-        }
-        mesh.colours[i] = to_rgb(levels);
-    });
-}
-
 }  // namespace
 
 void check_resurfacing(const Mesh& mesh, Metres size, double triangles_per_square, std::string_view what) {
     constexpr double most_triangles = 5e6;
     const Metres least = std::sqrt(triangles_per_square * area(mesh) / most_triangles);
     if (size >= least) return;
-    throw InputError(fmt::format("{:g} m is too small a length for the {}: it takes over 5 million triangles; give {:.2g} m or more",
-                                 size, what, least * 1.1));
+    throw InputError(
+        fmt::format("{:g} m is too small a length for the {}: it takes over 5 million triangles; give {:.2g} m or more",
+                    size, what, least * 1.1));
 }
 
 Mesh resurface(const Mesh& original, cgal::Soup surface, Metres near) {
     if (surface.faces.empty()) throw InputError("no surface is left at this coarseness; give a smaller gap or edge");
     Mesh mesh = to_mesh(std::move(surface), original.origin);
-    const SurfaceIndex index(original);
-    copy_marks(original, index, near, mesh);
+    copy_marks(original, near, mesh);
     if (is_textured(original)) return bake(std::move(mesh), original).mesh;
-    if (!original.colours.empty()) copy_vertex_colours(original, index, mesh);
-    return mesh;
+    if (original.colours.empty()) return mesh;
+    return with_vertex_colours(std::move(mesh), original);
 }
 
 }  // namespace scan

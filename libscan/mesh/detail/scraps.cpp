@@ -57,7 +57,8 @@ struct Piece {
 };
 
 /// Clears `is_scrap` for the pieces that come within `reach` of one that is no scrap, or pass through it.
-void spare_attached(const Mesh& mesh, const Pieces& numbers, const Box& space, float reach, std::vector<Piece>& pieces) {
+void spare_attached(const Mesh& mesh, const Pieces& numbers, const Box& space, float reach,
+                    std::vector<Piece>& pieces) {
     Whereabouts scraps(space);
     for (const Piece& piece : pieces) {
         if (piece.is_scrap) scraps.mark({piece.box.min().array() - reach, piece.box.max().array() + reach});

@@ -39,7 +39,8 @@ void slice(Mesh& mesh, const Plane& plane, const std::function<bool(const Triang
     // The halves that splitting adds come up later in this same loop.
     for (Side side = 0; side < 3 * mesh.triangles.size(); ++side) {
         if (!crosses(side)) continue;
-        if (const auto cut = cuts.find(edge_of(side)); cut != cuts.end()) split_side(mesh, side, cut->second, share_along(side));
+        if (const auto cut = cuts.find(edge_of(side)); cut != cuts.end())
+            split_side(mesh, side, cut->second, share_along(side));
     }
 }
 

@@ -1,0 +1,102 @@
+#include "pipelines/asset/cache.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "libscan/core/error.hpp"
+#include "libscan/io/files.hpp"
+#include "pipelines/asset/detail/cache_entry.hpp"
+#include "pipelines/asset/detail/digest.hpp"
+
+namespace scan2scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view extension = ".asset";
+constexpr std::uintmax_t most_bytes = std::uintmax_t{4} << 30;
+
+/// Builds between releases share a version, but hardly ever a size.
+std::string stamp_for(const std::string& key) {
+    std::error_code ignored;
+    return fmt::format("{} {}", key, fs::file_size("/proc/self/exe", ignored));
+}
+
+std::vector<std::string> file_names(const Recipe& recipe) {
+    std::vector<std::string> names;
+    for (const Source& source : recipe.scans) names.push_back(source.file.string());
+    if (recipe.align_to) names.push_back(recipe.align_to->string());
+    return names;
+}
+
+std::optional<CacheEntry> load(const fs::path& file, const std::string& stamp) {
+    try {
+        return decode_entry(scan::read_file(file, most_bytes), stamp);
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+}
+
+/// The scans may have moved since the entry was made.
+void rename_in_warnings(CacheEntry& entry, const std::vector<std::string>& names) {
+    for (std::string& warning : entry.asset.warnings) {
+        for (std::size_t i = 0; i < std::min(names.size(), entry.files.size()); ++i) {
+            if (!warning.starts_with(entry.files[i] + ':')) continue;
+            warning.replace(0, entry.files[i].size(), names[i]);
+            break;
+        }
+    }
+}
+
+/// Removes the entries that were used least lately, until the rest fit. Others may be removing them too.
+void trim(const fs::path& folder) {
+    std::error_code error;
+    std::vector<std::pair<fs::file_time_type, fs::path>> entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path& file = entry.path();
+        if (file.extension() != extension || file.stem().string().size() != digest_length) continue;
+        entries.emplace_back(entry.last_write_time(error), file);
+    }
+    std::ranges::sort(entries, std::greater{});
+    std::uintmax_t total = 0;
+    for (const auto& [time, file] : entries) {
+        const std::uintmax_t size = fs::file_size(file, error);
+        if (!error) total += size;
+        if (total > most_bytes) fs::remove(file, error);
+    }
+}
+
+}  // namespace
+
+fs::path default_cache_folder() {
+    const char* const cache = std::getenv("XDG_CACHE_HOME");
+    const char* const home = std::getenv("HOME");
+    const fs::path base = cache && *cache == '/' ? fs::path(cache) : fs::path(home ? home : "") / ".cache";
+    return base / "scan2scene" / "assets";
+}
+
+Asset process_cached(const Recipe& recipe, const fs::path& folder, Progress& progress) {
+    const std::string key = recipe_key(recipe);
+    const fs::path file = folder / (key + std::string(extension));
+    if (std::optional<CacheEntry> entry = load(file, stamp_for(key))) {
+        std::error_code ignored;
+        fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+        rename_in_warnings(*entry, file_names(recipe));
+        for (const std::string& warning : entry->asset.warnings) progress.warn(warning);
+        entry->asset.from_cache = true;
+        return std::move(entry->asset);
+    }
+
+    CacheEntry entry{stamp_for(key), file_names(recipe), process(recipe, progress)};
+    try {
+        // A scan that changed while it was being read belongs under neither key.
+        if (recipe_key(recipe) == key) scan::write_file(file, encode_entry(entry));
+        trim(folder);
+    } catch (const std::runtime_error& error) {
+        progress.warn(fmt::format("{} (the asset is not cached; --cache names another folder)", error.what()));
+    }
+    return std::move(entry.asset);
+}
+
+}  // namespace scan2scene

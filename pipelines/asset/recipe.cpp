@@ -1,0 +1,47 @@
+#include "pipelines/asset/recipe.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "libscan/core/error.hpp"
+#include "libscan/io/files.hpp"
+#include "libscan/io/read.hpp"
+#include "pipelines/asset/detail/digest.hpp"
+#include "pipelines/support/version.hpp"
+
+namespace scan2scene {
+namespace {
+
+std::string describe(const Eigen::Vector3d& point) {
+    return fmt::format("{},{},{}", point.x(), point.y(), point.z());
+}
+
+std::string describe(const std::filesystem::path& file) {
+    const std::string content = file_digest(file);
+    if (content.empty()) {
+        std::ignore = scan::read_file(file, 0);  // For its account of what is wrong.
+        throw scan::InputError(file.string() + ": the file cannot be read; check its permissions and its disk");
+    }
+    // The extension can decide how the same bytes are read.
+    std::string text = file.extension().string() + ' ' + content;
+    for (const std::filesystem::path& companion : scan::companion_files(file)) text += ' ' + file_digest(companion);
+    return text;
+}
+
+}  // namespace
+
+std::string recipe_key(const Recipe& recipe) {
+    std::string text = fmt::format("{} {}\n", version(), fmt::join(as_arguments(with_preset(recipe.options)), " "));
+    for (const Source& source : recipe.scans) {
+        text += fmt::format("scan {}\n", describe(source.file));
+        if (source.at) text += fmt::format("at {}\n", describe(*source.at));
+        if (source.turn) text += fmt::format("turn {}\n", *source.turn);
+    }
+    if (recipe.align_to) text += fmt::format("align to {}\n", describe(*recipe.align_to));
+    for (const scan::UprightBox& box : recipe.remove) {
+        text += fmt::format("remove {} {} {}\n", describe(box.base), describe(box.size), box.turn);
+    }
+    return digest(text);
+}
+
+}  // namespace scan2scene
