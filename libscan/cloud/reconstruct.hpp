@@ -13,6 +13,7 @@ struct ReconstructOptions {
     /// The size that the mesh will be decimated to. Flat areas are then thinned as they are made, which saves time and
     /// memory; the result still has at least this many triangles, if the surface gives them.
     std::optional<std::size_t> triangle_budget;
+    bool vertex_colours = true;  ///< False saves their time when a texture will be baked.
 };
 
 struct Reconstructed {

@@ -1,0 +1,75 @@
+#include "libscan/cloud/reconstruct.hpp"
+
+#include "libscan/cloud/detail/orient.hpp"
+#include "libscan/cloud/detail/tiles.hpp"
+#include "libscan/cloud/detail/vertex_colours.hpp"
+#include "libscan/core/detail/disjoint_sets.hpp"
+
+namespace scan {
+namespace {
+
+/// More cells than this per triangle of the budget add nothing that survives decimation.
+constexpr double cells_per_triangle = 10;
+constexpr double cells_without_budget = 2e6;
+
+/// The share of the fine mesh's triangles that leaves decimation some choice.
+double share_to_keep(const Survey& survey, std::optional<std::size_t> budget) {
+    if (!budget) return 1;
+    double cells = 0;
+    for (const Surfel& surfel : survey.surfels.items) cells += surfel.is_stray() ? 0 : surfel.area();
+    return 1.5 * static_cast<double>(*budget) / (2 * cells);
+}
+
+/// Drops pieces of a few cells, which a chance cluster of strays can make.
+Mesh without_specks(const Mesh& mesh) {
+    constexpr float least_area = 12;
+    DisjointSets pieces(mesh.vertices.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+        pieces.join(a, b);
+        pieces.join(a, c);
+    }
+    std::vector<float> areas(mesh.vertices.size());
+    for (const Triangle& triangle : mesh.triangles) {
+        areas[pieces.find(triangle[0])] += area_normal(mesh, triangle).norm() / 2;
+    }
+    std::vector<std::uint8_t> keep(mesh.triangles.size());
+    for (std::size_t i = 0; i < keep.size(); ++i) keep[i] = areas[pieces.find(mesh.triangles[i][0])] >= least_area;
+    return select_triangles(mesh, keep);
+}
+
+void mark_guessed(Mesh& mesh, const FloorPatches& patches) {
+    mesh.filled.resize(mesh.triangles.size());
+    parallel_for(mesh.triangles.size(), [&](std::size_t i) {
+        const auto& [a, b, c] = mesh.triangles[i];
+        mesh.filled[i] = patches.is_guessed((mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3);
+    });
+    if (std::ranges::count(mesh.filled, 1) == 0) mesh.filled.clear();
+}
+
+}  // namespace
+
+Reconstructed reconstruct(const Cloud& cloud, const ReconstructOptions& options) {
+    const std::optional<std::size_t>& budget = options.triangle_budget;
+    const Measurements measured = measure(cloud.points);
+    const double most_cells = budget ? cells_per_triangle * static_cast<double>(*budget) : cells_without_budget;
+    const float cell = options.cell ? static_cast<float>(*options.cell) : choose_cell(measured, most_cells);
+
+    Survey surveyed = survey(cloud.points, cloud.colours, measured, cell, budget ? PlainBlocks::thin : PlainBlocks::keep);
+    const Stance stance = find_stance(surveyed, measured.bulk, options.up);
+    orient(surveyed, stance);
+    surveyed.links = std::vector<Links>();
+    const FloorPatches patches(surveyed, stance);
+    Piece surface = mesh_in_tiles(surveyed, patches, share_to_keep(surveyed, budget));
+
+    Mesh mesh = without_specks({.vertices = std::move(surface.vertices), .triangles = std::move(surface.triangles)});
+    if (mesh.triangles.empty()) throw_no_surface();
+    mark_guessed(mesh, patches);
+    if (options.vertex_colours && !cloud.colours.empty()) {
+        mesh.colours = colours_from_surfels(mesh, surveyed, patches.surfels());
+    }
+    for (Vec3& vertex : mesh.vertices) vertex = surveyed.frame.to_cloud(vertex);
+    mesh.origin = cloud.origin;
+    return {std::move(mesh), cell, measured.noise, measured.spacing};
+}
+
+}  // namespace scan
