@@ -11,7 +11,7 @@ struct DenoiseOptions {
 };
 
 struct Denoised {
-    Cloud cloud;  ///< The points that are no strays, in their order, with their colours and normals.
+    Cloud cloud;         ///< The points that are no strays, in their order, with their colours and normals.
     Metres noise = 0;    ///< Measured in the input: the points' standard deviation from their surface.
     Metres spacing = 0;  ///< Measured in the input: the typical distance between neighbouring points.
 };

@@ -96,7 +96,8 @@ void warn_of_doubt(const Ground& ground, const LevelOptions& options, std::vecto
     } else if (!ground.floor && !options.up) {
         warnings.push_back(fmt::format(
             "no floor was found, so cannot be sure which way is up; {} is taken, with the lowest part at y = 0; "
-            "give --up if that is wrong", up));
+            "give --up if that is wrong",
+            up));
     }
 }
 

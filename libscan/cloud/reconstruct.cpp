@@ -54,7 +54,8 @@ Reconstructed reconstruct(const Cloud& cloud, const ReconstructOptions& options)
     const double most_cells = budget ? cells_per_triangle * static_cast<double>(*budget) : cells_without_budget;
     const float cell = options.cell ? static_cast<float>(*options.cell) : choose_cell(measured, most_cells);
 
-    Survey surveyed = survey(cloud.points, cloud.colours, measured, cell, budget ? PlainBlocks::thin : PlainBlocks::keep);
+    Survey surveyed =
+        survey(cloud.points, cloud.colours, measured, cell, budget ? PlainBlocks::thin : PlainBlocks::keep);
     const Stance stance = find_stance(surveyed, measured.bulk, options.up);
     orient(surveyed, stance);
     surveyed.links = std::vector<Links>();

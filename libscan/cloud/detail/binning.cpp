@@ -86,9 +86,8 @@ BinnedPoints bin_points(std::span<const Vec3> points, const GridFrame& frame) {
     for_each_cursor([&](std::uint32_t block, std::uint32_t count) { starts[block + 1] += count; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<std::uint32_t> next = starts;
-    for_each_cursor([&](std::uint32_t block, std::uint32_t& cursor) {
-        cursor = std::exchange(next[block], next[block] + cursor);
-    });
+    for_each_cursor(
+        [&](std::uint32_t block, std::uint32_t& cursor) { cursor = std::exchange(next[block], next[block] + cursor); });
 
     binned.points.items.resize(starts.back());
     for_each_chunk(points.size(), run_length, [&](std::size_t begin, std::size_t end) {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "libscan/cloud/detail/coord_map.hpp"
@@ -38,7 +39,7 @@ struct GridFrame {
 template <class Item>
 struct PerBlock {
     std::vector<Item> items;
-    std::vector<std::uint32_t> starts{0};  ///< Per block, and one more.
+    std::vector<std::uint32_t> starts;  ///< Per block, and one more.
 
     [[nodiscard]] std::span<const Item> of(std::size_t block) const {
         return std::span(items).subspan(starts[block], starts[block + 1] - starts[block]);

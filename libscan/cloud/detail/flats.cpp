@@ -157,7 +157,8 @@ PerBlock<Sample> thin_plain_blocks(const Blocks& blocks, const PerBlock<Sample>&
     return collect_per_block<Sample>(blocks.size(), [&](std::size_t block, std::vector<Sample>& kept) {
         const std::span<const Sample> own = samples.of(block);
         if (flats[block].is_plain) {
-            merge_by_square(own, flats[block].flats[0], block_centre(blocks.coord(block)), 1.5F * flat_tolerance(noise), kept);
+            merge_by_square(own, flats[block].flats[0], block_centre(blocks.coord(block)), 1.5F * flat_tolerance(noise),
+                            kept);
         } else {
             kept.insert(kept.end(), own.begin(), own.end());
         }

@@ -3,7 +3,7 @@
 namespace scan {
 namespace {
 
-constexpr float largest_patch = 3;      ///< Square metres.
+constexpr float largest_patch = 3;       ///< Square metres.
 constexpr float smallest_guess = 0.05F;  ///< Square metres; less is only a gap between points.
 constexpr float knee_height = 0.5F;
 
@@ -121,7 +121,7 @@ void FloorPatches::fill(const Hole& hole) {
         const Rgb colour{static_cast<std::uint8_t>(sum[0]), static_cast<std::uint8_t>(sum[1]),
                          static_cast<std::uint8_t>(sum[2])};
         surfels_.push_back({to_grid * (Vec3(centre.x(), centre.y(), sum[3]) + corner_), up_,
-                            std::min<float>(2.1F * pixel_side_, block_side), colour, Surfel::Kind::flat, 0});
+                            std::min<float>(2.1F * pixel_side_, block_side), colour, Surfel::Kind::flat});
     }
 }
 

@@ -103,7 +103,8 @@ Measurements summarise(std::vector<Probe> probes, std::size_t points) {
 }  // namespace
 
 void throw_no_surface() {
-    throw InputError("the points are too few or too scattered to show a surface; scan more closely, or export more points");
+    throw InputError(
+        "the points are too few or too scattered to show a surface; scan more closely, or export more points");
 }
 
 std::vector<Vec3> subsample(std::span<const Vec3> points, std::size_t count) {

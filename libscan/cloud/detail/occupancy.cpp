@@ -29,7 +29,8 @@ Occupancy::Occupancy(const Survey& survey) {
         const Vec3 across = surfel.normal.unitOrthogonal() * (0.35F * surfel.reach / static_cast<float>(steps));
         const Vec3 along = surfel.normal.cross(across);
         for (int u = -steps; u <= steps; ++u) {
-            for (int v = std::abs(u) - steps; v <= steps - std::abs(u); ++v) mark(surfel.position + across * u + along * v);
+            for (int v = std::abs(u) - steps; v <= steps - std::abs(u); ++v)
+                mark(surfel.position + across * u + along * v);
         }
     });
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::size_t, 12> eye_ranks{0, 2, 5, 1, 9, 14, 3, 20, 27, 7, 36, 47};
 
 /// 1 or -1 if the eye sees the surfel's front or back; 0 if it is hidden or the view grazes.
-int side_seen(const Surfel& surfel, const Vec3& eye, const Occupancy& occupancy) {
+int side_seen(const Surfel& surfel, int backing, const Vec3& eye, const Occupancy& occupancy) {
     constexpr float clear_of_own_voxel = 2.6F;
     const Vec3 view = eye - surfel.position;
     const float along = view.dot(surfel.normal);
@@ -19,15 +19,15 @@ int side_seen(const Surfel& surfel, const Vec3& eye, const Occupancy& occupancy)
     const int side = along > 0 ? 1 : -1;
     if (!occupancy.is_clear(surfel.position + surfel.normal * (clear_of_own_voxel * side), eye)) return 0;
     // The view began beyond a thin part, so what the eye saw was its other face.
-    return surfel.backing != 0 ? surfel.backing : side;
+    return backing != 0 ? backing : side;
 }
 
 /// From -1 to 1; 0 unless the eyes mostly agree.
-float vote_of(const Surfel& surfel, std::span<const Vec3> eyes, const Occupancy& occupancy, int enough) {
+float vote_of(const Surfel& surfel, int backing, std::span<const Vec3> eyes, const Occupancy& occupancy, int enough) {
     int sum = 0;
     int seen = 0;
     for (const Vec3& eye : eyes) {
-        const int side = side_seen(surfel, eye, occupancy);
+        const int side = side_seen(surfel, backing, eye, occupancy);
         sum += side;
         seen += std::abs(side);
         if (std::abs(sum) >= enough) break;
@@ -85,9 +85,9 @@ private:
         int answered = 0;
         for (std::uint32_t i = survey_.surfels.starts[block]; i < survey_.surfels.starts[block + 1]; ++i) {
             const Surfel& surfel = survey_.surfels.items[i];
-            const bool is_plain = surfel.kind == Surfel::Kind::flat && surfel.backing == 0;
+            const bool is_plain = surfel.kind == Surfel::Kind::flat && survey_.backings[i] == 0;
             if (surfel.is_stray() || scramble(i) % (is_plain ? 3 * one_in : one_in) != 0) continue;
-            votes_[i] = vote_of(surfel, eyes, occupancy_, enough);
+            votes_[i] = vote_of(surfel, survey_.backings[i], eyes, occupancy_, enough);
             ++asked;
             answered += static_cast<int>(votes_[i] != 0);
         }

@@ -6,7 +6,7 @@ namespace scan {
 
 struct FittedPlane {
     Vec3 centre = Vec3::Zero();
-    Vec3 normal = Vec3::UnitY();  ///< Of either sign.
+    Vec3 normal = Vec3::UnitY();    ///< Of either sign.
     Vec3 variances = Vec3::Zero();  ///< Along the normal, then the two axes in the plane, rising.
 
     [[nodiscard]] float height_of(const Vec3& point) const { return normal.dot(point - centre); }

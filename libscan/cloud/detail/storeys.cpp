@@ -55,7 +55,8 @@ struct Peak {
 
 float sum_of(const std::vector<float>& bins, int first, int last) {
     const int size = static_cast<int>(bins.size());
-    return std::accumulate(bins.begin() + std::clamp(first, 0, size), bins.begin() + std::clamp(last + 1, 0, size), 0.0F);
+    return std::accumulate(bins.begin() + std::clamp(first, 0, size), bins.begin() + std::clamp(last + 1, 0, size),
+                           0.0F);
 }
 
 /// The planes of `level`, lowest first.

@@ -20,13 +20,16 @@ public:
         window().gather(blocks, samples, block_, near_margin);
     }
 
-    void fit(std::uint32_t index, Surfel& surfel, Links& links) {
+    void fit(std::uint32_t index, LinkedSurfels& linked) {
+        Surfel& surfel = linked.surfels.items[index];
+        Links& links = linked.links[index];
         const Sample& sample = samples_.items[index];
         const Window::Neighbours near = neighbours(sample.position - window().centre());
-        surfel = {sample.position, Vec3::UnitY(), block_side, sample.colour, Kind::stray, 0};
+        surfel = {sample.position, Vec3::UnitY(), block_side, sample.colour, Kind::stray};
         links.fill(index);
         if (near.count <= fewest_neighbours) return;
-        for (int i = 1; i < std::min<int>(near.count, links.size() + 1); ++i) links[i - 1] = window().item(near.slots[i]);
+        for (int i = 1; i < std::min<int>(near.count, links.size() + 1); ++i)
+            links[i - 1] = window().item(near.slots[i]);
         surfel.reach = near.reach * std::sqrt(surfels_in_reach / static_cast<float>(near.count - 1));
 
         const Flat& first = flats_.flats[0];
@@ -35,7 +38,7 @@ public:
         } else {
             fit_to_neighbours(near, surfel);
         }
-        if (!surfel.is_stray()) surfel.backing = backing_of(surfel);
+        if (!surfel.is_stray()) linked.backings[index] = backing_of(surfel);
     }
 
 private:
@@ -116,7 +119,7 @@ private:
     [[nodiscard]] std::int8_t backing_of(const Surfel& surfel) const {
         const float radius = std::max(1.2F, 0.5F * surfel.reach);
         const auto [front, back] = window().layers_along(surfel.position - window().centre(), surfel.normal, radius,
-                                                        std::max(0.7F, 3 * noise_), near_margin);
+                                                         std::max(0.7F, 3 * noise_), near_margin);
         // A surface that meets this one spreads over all heights; the far side of a thin part lies at one.
         const float thin = std::max(0.5F, 1.5F * noise_);
         const auto is_sheet = [&](const Window::Layer& layer, const Window::Layer& other) {
@@ -155,14 +158,15 @@ bool is_lonely(const LinkedSurfels& linked, std::size_t index) {
 LinkedSurfels fit_surfels(const Blocks& blocks, const PerBlock<Sample>& samples, const std::vector<BlockFlats>& flats,
                           float noise) {
     const std::size_t count = samples.items.size();
-    LinkedSurfels linked{{std::vector<Surfel>(count), samples.starts}, std::vector<Links>(count)};
+    LinkedSurfels linked{
+        {std::vector<Surfel>(count), samples.starts}, std::vector<Links>(count), std::vector<std::int8_t>(count)};
     std::vector<Surfel>& surfels = linked.surfels.items;
     parallel_for(
         blocks.size(),
         [&](std::size_t block) {
             BlockFitter fitter(blocks, samples, block, flats[block], noise);
             for (std::uint32_t i = samples.starts[block]; i < samples.starts[block + 1]; ++i) {
-                fitter.fit(i, surfels[i], linked.links[i]);
+                fitter.fit(i, linked);
             }
         },
         64);

@@ -17,8 +17,7 @@ struct Surfel {
     Vec3 normal;  ///< Of either sign until it is oriented.
     float reach;  ///< The radius that holds `surfels_in_reach` surfels.
     Rgb colour;
-    Kind kind : 4;
-    std::int8_t backing : 4;  ///< 1 or -1: another surface lies just behind or just in front, so that side is solid.
+    Kind kind;
 
     [[nodiscard]] bool is_stray() const { return kind == Kind::stray; }
     [[nodiscard]] float area() const;
@@ -36,6 +35,8 @@ using Links = std::array<std::uint32_t, 8>;
 struct LinkedSurfels {
     PerBlock<Surfel> surfels;  ///< One per sample, strays too.
     std::vector<Links> links;
+    /// 1 or -1 where a parallel surface lies just behind or just in front, so that side is solid; else 0.
+    std::vector<std::int8_t> backings;
 };
 
 /// Takes each sample's neighbours once, for its plane, its size and whether it is a stray. `noise` is in cells.

@@ -32,18 +32,15 @@ float choose_cell(const Measurements& measured, double most_cells) {
 Survey survey(std::span<const Vec3> points, std::span<const Rgb> colours, const Measurements& measured, float cell,
               PlainBlocks plain_blocks) {
     check_cell(measured, cell);
-    Survey result{frame_for(measured.bulk, cell), measured.noise / cell};
-    BinnedPoints binned = bin_points(points, result.frame);
-    PerBlock<Sample> samples = average_cells(points, colours, result.frame, binned);
-    result.blocks = std::move(binned.blocks);
-    binned.points = {};
+    const GridFrame frame = frame_for(measured.bulk, cell);
+    const float noise = measured.noise / cell;
+    BinnedPoints binned = bin_points(points, frame);
+    PerBlock<Sample> samples = average_cells(points, colours, frame, binned);
+    Blocks blocks = std::exchange(binned, {}).blocks;
 
-    const std::vector<BlockFlats> flats = find_flats(result.blocks, samples, result.noise);
-    if (plain_blocks == PlainBlocks::thin) samples = thin_plain_blocks(result.blocks, samples, flats, result.noise);
-    LinkedSurfels linked = fit_surfels(result.blocks, samples, flats, result.noise);
-    result.surfels = std::move(linked.surfels);
-    result.links = std::move(linked.links);
-    return result;
+    const std::vector<BlockFlats> flats = find_flats(blocks, samples, noise);
+    if (plain_blocks == PlainBlocks::thin) samples = thin_plain_blocks(blocks, samples, flats, noise);
+    return {fit_surfels(blocks, samples, flats, noise), frame, noise, std::move(blocks)};
 }
 
 std::vector<Facet> facets_of(const Survey& survey) {

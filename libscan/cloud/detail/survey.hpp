@@ -8,12 +8,10 @@
 namespace scan {
 
 /// A cloud as surfels in a grid: what denoising, levelling and meshing all start from.
-struct Survey {
+struct Survey : LinkedSurfels {
     GridFrame frame;
     float noise = 0;  ///< In cells.
     Blocks blocks;
-    PerBlock<Surfel> surfels;
-    std::vector<Links> links;  ///< Per surfel.
 };
 
 enum class PlainBlocks {
