@@ -29,7 +29,7 @@ function(import_library name)
 endfunction()
 
 import_library(cgal HEADER CGAL/version.h LIBRARIES gmp mpfr)
-import_library(open3d HEADER open3d/Open3D.h LIBRARIES Open3D)
+import_library(open3d HEADER open3d/Open3D.h LIBRARIES Open3D gomp)
 import_library(pcl HEADER pcl/point_cloud.h SUFFIXES pcl-1.15
   LIBRARIES pcl_common pcl_io pcl_filters pcl_sample_consensus pcl_search pcl_segmentation)
 import_library(pdal HEADER pdal/pdal.hpp LIBRARIES pdalcpp)
