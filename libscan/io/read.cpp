@@ -62,6 +62,15 @@ Scene read_scene(const fs::path& file, std::vector<std::string>& warnings) {
     return io::finish_scene(source, reading);
 }
 
+std::variant<Cloud, Scene> read_cloud_or_scene(const fs::path& file, std::vector<std::string>& warnings) {
+    io::Source source(file);
+    io::Reading reading(beside(file), nullptr);
+    io::read_any(source, reading);
+    warnings.insert(warnings.end(), reading.warnings.begin(), reading.warnings.end());
+    if (reading.scene.nodes.empty()) return std::get<Cloud>(io::finish_scan(source, reading).geometry);
+    return io::finish_scene(source, reading);
+}
+
 Scene decode_scene(std::string_view bytes, const std::string& name) {
     io::Source source(name, bytes);
     io::Reading reading(nullptr, nullptr);

@@ -38,10 +38,17 @@ struct Writer {
 
 constexpr std::array writers{
     Writer{".ply", io::write_ply_cloud, io::encode_ply},
+    Writer{".glb", io::write_glb_cloud, nullptr, encode_glb},
+    Writer{".obj", io::write_obj_cloud, io::encode_obj},
+    Writer{".pcd", io::write_pcd_cloud},
 };
 
+std::string extension_of(const fs::path& file) {
+    return io::lower_case(file.extension().string());
+}
+
 const Writer& writer_for(const fs::path& file, Content content) {
-    const std::string extension = io::lower_case(file.extension().string());
+    const std::string extension = extension_of(file);
     const auto* writer = std::ranges::find(writers, extension, &Writer::extension);
     if (writer != writers.end() && writer->holds(content)) return *writer;
 
@@ -61,6 +68,11 @@ const Writer& writer_for(const fs::path& file, Content content) {
 }
 
 }  // namespace
+
+bool can_hold(const fs::path& file, Content content) {
+    const auto* writer = std::ranges::find(writers, extension_of(file), &Writer::extension);
+    return writer != writers.end() && writer->holds(content);
+}
 
 void check_format(const fs::path& file, Content content) {
     writer_for(file, content);

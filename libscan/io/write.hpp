@@ -28,7 +28,10 @@ enum class Content {
     scene,          ///< Nodes, skins or clips that must be kept.
 };
 
-/// Throws InputError unless the extension of `file` names a format that is written and can hold `content`.
+/// Whether the extension of `file` names a format that is written and can hold `content`.
+[[nodiscard]] bool can_hold(const std::filesystem::path& file, Content content);
+
+/// Throws InputError unless `can_hold`; the message lists the extensions that would do.
 void check_format(const std::filesystem::path& file, Content content);
 
 }  // namespace scan

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Numbers as binary files hold them.
 namespace scan::io {
@@ -30,6 +31,13 @@ template <class T>
     T value;
     std::memcpy(&value, bytes, sizeof value);
     return value;
+}
+
+template <class T>
+[[nodiscard]] std::vector<T> load_all(std::string_view bytes) {
+    std::vector<T> values(bytes.size() / sizeof(T));
+    bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+    return values;
 }
 
 [[nodiscard]] inline double load(Scalar type, const char* bytes) {

@@ -6,6 +6,16 @@
 namespace scan::io {
 
 void read_ply(Source& source, Reading& reading);
+void read_pcd(Source& source, Reading& reading);
+void read_obj(Source& source, Reading& reading);
+void read_stl(Source& source, Reading& reading);
+void read_off(Source& source, Reading& reading);
+void read_gltf(Source& source, Reading& reading);
+void read_fbx(Source& source, Reading& reading);
+void read_dae(Source& source, Reading& reading);
+
+/// Whether the file is exactly as long as a binary STL file with the count that it gives.
+[[nodiscard]] bool is_binary_stl(const Source& source);
 
 /// Finds the format from the content, and runs its reader.
 void read_any(Source& source, Reading& reading);

@@ -60,6 +60,21 @@ std::optional<std::uint64_t> to_count(std::string_view word) {
     return parse_whole<std::uint64_t>(word);
 }
 
+double next_number(const Source& source, std::string_view& rest) {
+    const std::string_view word = next_word(rest);
+    if (const std::optional<double> number = to_number(word)) return *number;
+    if (source.remaining() == 0 && rest.empty()) source.fail_on_line("the file ends in the middle of a line; export or copy it again");
+    source.fail_on_line((word.empty() ? "a number is missing" : excerpt(word) + " is not a number") + "; correct the line, or export the file again");
+}
+
+std::string_view next_content_line(Source& source) {
+    while (const std::optional<std::string_view> line = source.line()) {
+        const std::string_view text = trimmed(*line);
+        if (!text.empty() && text.front() != '#' && text != "\x1A") return text;
+    }
+    return {};
+}
+
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 40;
     std::string shown(text.substr(0, longest));

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "libscan/io/detail/source.hpp"
+
 /// The pieces of a line of text.
 namespace scan::io {
 
@@ -32,6 +34,12 @@ inline std::string_view next_word(std::string_view& rest) {
 /// infinite.
 [[nodiscard]] std::optional<double> to_number(std::string_view word);
 [[nodiscard]] std::optional<std::uint64_t> to_count(std::string_view word);
+
+/// Takes a number off `rest`, a part of the last line that `source` read. Fails if the next word is none.
+[[nodiscard]] double next_number(const Source& source, std::string_view& rest);
+
+/// The next line that is neither blank nor a "#" comment, trimmed; empty at the end of the file.
+[[nodiscard]] std::string_view next_content_line(Source& source);
 
 /// A file's text for a message: in quotes, cut short, with anything but printable ASCII as "?".
 [[nodiscard]] std::string excerpt(std::string_view text);

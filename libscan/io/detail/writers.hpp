@@ -12,8 +12,12 @@
 namespace scan::io {
 
 void write_ply_cloud(OutputFile& output, const Cloud& cloud);
+void write_pcd_cloud(OutputFile& output, const Cloud& cloud);
+void write_obj_cloud(OutputFile& output, const Cloud& cloud);
+void write_glb_cloud(OutputFile& output, const Cloud& cloud);
 
 [[nodiscard]] std::vector<FileContent> encode_ply(const std::filesystem::path& file, const Mesh& mesh);
+[[nodiscard]] std::vector<FileContent> encode_obj(const std::filesystem::path& file, const Mesh& mesh);
 
 /// Writes what `append_row(i, bytes)` appends for each index below `count`.
 template <class AppendRow>
@@ -27,6 +31,12 @@ void write_rows(OutputFile& output, std::size_t count, const AppendRow& append_r
         bytes.clear();
     }
 }
+
+/// Three floats; or three doubles, for geometry that has an origin.
+void put_position(std::string& bytes, const Eigen::Vector3d& origin, const Vec3& offset);
+
+/// "x y z", in the fewest digits that read back the same; or to a micrometre, for geometry that has an origin.
+void print_position(std::string& text, const Eigen::Vector3d& origin, const Vec3& offset);
 
 /// Adds `texture` to `files` as an image beside `file`, unless it is there already, and returns the image's name.
 std::string add_image(std::vector<FileContent>& files, const std::filesystem::path& file, const Texture& texture);

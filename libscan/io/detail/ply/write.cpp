@@ -17,14 +17,6 @@ std::string vertex_header(const Eigen::Vector3d& origin, std::size_t count, bool
                        has_colours ? "property uchar red\nproperty uchar green\nproperty uchar blue\n" : "");
 }
 
-void put_position(std::string& bytes, const Eigen::Vector3d& origin, const Vec3& offset) {
-    if (origin.isZero()) {
-        put(bytes, offset);
-    } else {
-        put(bytes, Eigen::Vector3d(origin + offset.cast<double>()));
-    }
-}
-
 /// PLY has no materials, so their colours go into the vertices'. Empty if there are no colours at all.
 std::vector<Rgb> tinted_colours(const Mesh& mesh) {
     constexpr Rgb white{255, 255, 255};

@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "libscan/io/visible.hpp"
+#include "pipelines/support/wording.hpp"
+#include "tools/command.hpp"
+#include "tools/scan_files.hpp"
+
+namespace scan2scene {
+namespace {
+
+class Convert : public Command {
+public:
+    void declare(OptionSet& options) override {
+        options.add("input", input_, value::path(), "A point cloud or a mesh, in any format that is read.").positional();
+        options.add("output", output_, value::path(), "Its extension sets the format: ply, glb or obj; for a mesh also fbx; for a cloud also pcd, las, laz or xyz.")
+            .short_flag('o').required();
+    }
+
+    Outcome run(Progress& progress) override {
+        check_scan_output(output_, scan::Content::cloud_or_mesh, {input_});
+        progress.stage("read");
+        std::vector<std::string> warnings;
+        const std::variant<scan::Cloud, scan::Scene> content = scan::read_cloud_or_scene(input_, warnings);
+        for (const std::string& warning : warnings) progress.warn(warning);
+        return std::visit([&](const auto& held) { return write(held, progress); }, content);
+    }
+
+private:
+    Outcome write(const scan::Cloud& cloud, Progress& progress) const {
+        save(output_, cloud, progress);
+        return {{{"kind", "cloud"}, {"points", cloud.points.size()}, {"output", output_.string()}},
+                fmt::format("{}: {}\n", output_.string(), counted(cloud.points.size(), "point"))};
+    }
+
+    Outcome write(const scan::Scene& scene, Progress& progress) const {
+        const std::vector<std::uint8_t> visible = scan::visible_nodes(scene);
+        std::size_t triangles = 0;
+        for (std::size_t i = 0; i < visible.size(); ++i) {
+            if (visible[i] && scene.nodes[i].mesh) triangles += scene.meshes[*scene.nodes[i].mesh].triangles.size();
+        }
+        const bool keeps_nodes = scan::can_hold(output_, scan::Content::scene);
+        if (triangles == 0 && (scene.clips.empty() || !keeps_nodes)) {
+            throw scan::InputError(input_.string() + ": it holds no points or triangles; check the export's settings");
+        }
+        scan::check_format(output_, scan::Content::mesh);
+        if (!keeps_nodes && !(scene.skins.empty() && scene.clips.empty())) {
+            progress.warn(output_.string() + ": this format holds no skins or clips; write GLB or FBX to keep them");
+        }
+        progress.stage("write");
+        scan::write_scene(output_, scene);
+        return {{{"kind", "mesh"}, {"triangles", triangles}, {"output", output_.string()}},
+                fmt::format("{}: {}\n", output_.string(), counted(triangles, "triangle"))};
+    }
+
+    std::filesystem::path input_;
+    std::filesystem::path output_;
+};
+
+const Registration<Convert> registration{"convert", "Change a scan's file format, leaving its coordinates as they are.",
+    {"scan2scene convert site.e57 -o site.laz", "scan2scene convert room.zip -o room.glb"}};
+
+}  // namespace
+}  // namespace scan2scene
