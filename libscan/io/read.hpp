@@ -33,7 +33,8 @@ Scan stream_scan(const std::filesystem::path& file, const std::function<void(con
 [[nodiscard]] Scene read_scene(const std::filesystem::path& file, std::vector<std::string>& warnings);
 
 /// A cloud as `read_scan` gives it, or else a scene.
-[[nodiscard]] std::variant<Cloud, Scene> read_cloud_or_scene(const std::filesystem::path& file, std::vector<std::string>& warnings);
+[[nodiscard]] std::variant<Cloud, Scene> read_cloud_or_scene(const std::filesystem::path& file,
+                                                             std::vector<std::string>& warnings);
 
 /// `read_scene` for a file in memory that needs no other file. `name` is for messages.
 [[nodiscard]] Scene decode_scene(std::string_view bytes, const std::string& name);

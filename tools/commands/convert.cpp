@@ -11,9 +11,14 @@ namespace {
 class Convert : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("input", input_, value::path(), "A point cloud or a mesh, in any format that is read.").positional();
-        options.add("output", output_, value::path(), "Its extension sets the format: ply, glb or obj; for a mesh also fbx; for a cloud also pcd, las, laz or xyz.")
-            .short_flag('o').required();
+        options.add("input", input_, value::path(), "A point cloud or a mesh, in any format that is read.")
+            .positional();
+        options
+            .add("output", output_, value::path(),
+                 "Its extension sets the format: ply, glb or obj; for a mesh also fbx; for a cloud also pcd, las, laz "
+                 "or xyz.")
+            .short_flag('o')
+            .required();
     }
 
     Outcome run(Progress& progress) override {
@@ -56,7 +61,9 @@ private:
     std::filesystem::path output_;
 };
 
-const Registration<Convert> registration{"convert", "Change a scan's file format, leaving its coordinates as they are.",
+const Registration<Convert> registration{
+    "convert",
+    "Change a scan's file format, leaving its coordinates as they are.",
     {"scan2scene convert site.e57 -o site.laz", "scan2scene convert room.zip -o room.glb"}};
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "libscan/io/detail/child_process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <fstream>
@@ -60,7 +61,8 @@ bool limit_memory(std::uint64_t input_bytes) {
 void limit_time(std::uint64_t input_bytes) {
     constexpr std::uint64_t million = 1'000'000;
     const std::uint64_t microseconds = million + input_bytes * million / limits::decoder_bytes_per_second;
-    const itimerval timer{.it_value = {static_cast<time_t>(microseconds / million), static_cast<suseconds_t>(microseconds % million)}};
+    const itimerval timer{
+        .it_value = {static_cast<time_t>(microseconds / million), static_cast<suseconds_t>(microseconds % million)}};
     setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
@@ -76,7 +78,8 @@ void detach(int pipe) {
     }
 }
 
-[[noreturn]] void run_child(int pipe, std::uint64_t input_bytes, const std::function<void(const ChildProcess::Send&)>& work) {
+[[noreturn]] void run_child(int pipe, std::uint64_t input_bytes,
+                            const std::function<void(const ChildProcess::Send&)>& work) {
     detach(pipe);
     limit_time(input_bytes);
     const bool has_allowance = limit_memory(input_bytes);
@@ -89,7 +92,8 @@ void detach(int pipe) {
     } catch (const InputError& error) {
         send(pipe, Kind::input_error, error.what());
     } catch (const std::bad_alloc&) {
-        send(pipe, has_allowance ? Kind::library_error : Kind::out_of_memory, "it asks for far more memory than its size can need");
+        send(pipe, has_allowance ? Kind::library_error : Kind::out_of_memory,
+             "it asks for far more memory than its size can need");
     } catch (const std::exception& error) {
         send(pipe, Kind::library_error, error.what());
     } catch (...) {
@@ -113,8 +117,8 @@ ChildProcess::ChildProcess(const Source& source, std::string format, std::uint64
                            const std::function<void(const Send&)>& work)
     : source_(source), format_(std::move(format)) {
     const auto failure = [&] {
-        return MachineError(fmt::format("{}: cannot start its decoder: {}; free some memory, or run fewer jobs", source.name(),
-                                        std::generic_category().message(errno)));
+        return MachineError(fmt::format("{}: cannot start its decoder: {}; free some memory, or run fewer jobs",
+                                        source.name(), std::generic_category().message(errno)));
     };
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw failure();
@@ -145,7 +149,8 @@ std::string ChildProcess::receive() {
     read_exactly(bytes.data(), bytes.size());
     if (heading.kind == Kind::input_error) throw InputError(bytes);
     if (heading.kind == Kind::out_of_memory) throw std::bad_alloc();
-    if (heading.kind == Kind::library_error) source_.fail_damaged(fmt::format("its {} data is damaged ({})", format_, brief(bytes)));
+    if (heading.kind == Kind::library_error)
+        source_.fail_damaged(fmt::format("its {} data is damaged ({})", format_, brief(bytes)));
     return bytes;
 }
 
@@ -163,7 +168,8 @@ void ChildProcess::read_exactly(char* target, std::size_t count) {
     child_ = -1;
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (signal == SIGKILL) throw std::bad_alloc();  // The kernel's answer to a full memory.
-    source_.fail_damaged(fmt::format("its {} data is damaged (decoding it {})", format_, signal == SIGPROF ? "does not end" : "fails"));
+    source_.fail_damaged(
+        fmt::format("its {} data is damaged (decoding it {})", format_, signal == SIGPROF ? "does not end" : "fails"));
 }
 
 }  // namespace scan::io

@@ -54,7 +54,8 @@ Transform inverse_bind(const Skin& skin, std::size_t joint, const Mesh& mesh) {
 
 Influence tidied(const Influence& influence) {
     Influence tidy;
-    for (std::size_t k = 0; k < influence.joints.size(); ++k) add_weight(tidy, influence.joints[k], influence.weights[k]);
+    for (std::size_t k = 0; k < influence.joints.size(); ++k)
+        add_weight(tidy, influence.joints[k], influence.weights[k]);
     normalise(tidy);
     return tidy;
 }

@@ -50,11 +50,14 @@ const Format* by_keywords(std::string_view sample) {
     std::string_view rest = next_content_line(lines);
     const std::string_view first = next_word(rest);
     if (lower_case(first) == "ply" && rest.empty()) return &ply;
-    if (is_one_of(first, {"VERSION", "FIELDS"}) && (contains(sample, "\nDATA") || contains(sample, "FIELDS"))) return &pcd;
+    if (is_one_of(first, {"VERSION", "FIELDS"}) && (contains(sample, "\nDATA") || contains(sample, "FIELDS")))
+        return &pcd;
     if (!is_text(sample)) return nullptr;
     if (is_one_of(first, {"OFF", "COFF", "NOFF", "CNOFF"})) return &off;
     if (lower_case(first) == "solid" && contains(lower_case(sample), "facet")) return &stl;
-    if (first.starts_with('{') && std::ranges::any_of(std::array{"\"asset\"", "\"accessors\"", "\"bufferView"}, [&](const char* key) { return contains(sample, key); })) return &gltf;
+    if (first.starts_with('{') && std::ranges::any_of(std::array{"\"asset\"", "\"accessors\"", "\"bufferView"},
+                                                      [&](const char* key) { return contains(sample, key); }))
+        return &gltf;
     if (first.starts_with('<') && contains(sample, "<COLLADA")) return &dae;
     if (contains(sample, "FBXHeaderExtension")) return &fbx;
     const bool has_vertices = contains(sample, "\nv ") || contains(sample, "\rv ") || contains(sample, "\nv\t");
@@ -71,19 +74,24 @@ const Format* by_extension(std::string_view extension, std::string_view sample) 
 
 /// Fails for the files that people mistake for scans, or that hold a scan in a form that is not read.
 void advise(const Source& source, std::string_view extension, std::string_view sample) {
-    if (sample.starts_with("PXR-USDC") || sample.starts_with("#usda")) source.fail("USD is not read; export the scan as GLB or OBJ");
+    if (sample.starts_with("PXR-USDC") || sample.starts_with("#usda"))
+        source.fail("USD is not read; export the scan as GLB or OBJ");
     if (sample.starts_with("NGSP") || is_one_of(extension, {".spz", ".splat", ".ksplat"})) {
         source.fail("SPZ and other compressed Gaussian splats are not read; export the scan as PLY");
     }
-    if (sample.starts_with("\x1F\x8B")) source.fail("this is a gzip file, or an SPZ splat; unpack it, or export the scan as PLY");
+    if (sample.starts_with("\x1F\x8B"))
+        source.fail("this is a gzip file, or an SPZ splat; unpack it, or export the scan as PLY");
     if (sample.starts_with("DRACO")) source.fail("a bare Draco file is not read; export the scan as GLB or PLY");
-    if (sample.starts_with("version https://git-lfs")) source.fail("this is a Git LFS pointer, not the scan; fetch it with `git lfs pull`");
+    if (sample.starts_with("version https://git-lfs"))
+        source.fail("this is a Git LFS pointer, not the scan; fetch it with `git lfs pull`");
     const std::string start = lower_case(trimmed(sample).substr(0, 16));
-    if (start.starts_with("<!doctype html") || start.starts_with("<html")) source.fail("this is a web page, not a scan; download the file again");
+    if (start.starts_with("<!doctype html") || start.starts_with("<html"))
+        source.fail("this is a web page, not a scan; download the file again");
 }
 
 [[noreturn]] void fail_unknown(const Source& source, std::string_view extension) {
-    if (is_one_of(extension, {".ply", ".pcd", ".las", ".laz", ".e57", ".obj", ".stl", ".off", ".glb", ".gltf", ".fbx", ".dae", ".zip"})) {
+    if (is_one_of(extension, {".ply", ".pcd", ".las", ".laz", ".e57", ".obj", ".stl", ".off", ".glb", ".gltf", ".fbx",
+                              ".dae", ".zip"})) {
         source.fail_damaged(fmt::format("its content is not that of a {} file, nor of any other scan", extension));
     }
     source.fail(fmt::format("this is not a scan in a known format; export it as {}", known_formats));

@@ -23,18 +23,21 @@ std::vector<Value> sample(const Keys<Value>& keys, const std::vector<float>& tim
         const std::size_t before = next == 0 ? 0 : next - 1;
         const std::size_t after = std::min(next, keys.times.size() - 1);
         const float span = keys.times[after] - keys.times[before];
-        values.push_back(blend(keys.values[before], keys.values[after], span > 0 ? (time - keys.times[before]) / span : 0));
+        values.push_back(
+            blend(keys.values[before], keys.values[after], span > 0 ? (time - keys.times[before]) / span : 0));
     }
     return values;
 }
 
 }  // namespace
 
-Track make_track(const Source& source, std::size_t node, const Keys<Vec3>& translations, const Keys<Eigen::Quaternionf>& rotations) {
+Track make_track(const Source& source, std::size_t node, const Keys<Vec3>& translations,
+                 const Keys<Eigen::Quaternionf>& rotations) {
     constexpr float latest_second = 1e6;
     Track track{.node = node};
     for (const std::vector<float>* times : {&translations.times, &rotations.times}) {
-        if (!std::ranges::all_of(*times, [](float time) { return std::abs(time) <= latest_second; }) || !std::ranges::is_sorted(*times)) {
+        if (!std::ranges::all_of(*times, [](float time) { return std::abs(time) <= latest_second; }) ||
+            !std::ranges::is_sorted(*times)) {
             source.fail_damaged("an animation's times are out of order or out of range");
         }
     }

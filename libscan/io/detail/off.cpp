@@ -7,7 +7,8 @@ namespace {
 
 std::uint32_t next_count(const Source& source, std::string_view& rest) {
     const double number = next_number(source, rest);
-    if (!(number >= 0 && number < UINT32_MAX)) source.fail_on_line("a count or index is out of range; export the file again");
+    if (!(number >= 0 && number < UINT32_MAX))
+        source.fail_on_line("a count or index is out of range; export the file again");
     return static_cast<std::uint32_t>(number);
 }
 
@@ -49,7 +50,8 @@ void read_off(Source& source, Reading& reading) {
         rest = next_content_line(source);
         if (rest.empty()) source.fail_short(face_count, i, "faces");
         corners.clear();
-        for (std::uint32_t left = next_count(source, rest); left > 0; --left) corners.push_back(next_count(source, rest));
+        for (std::uint32_t left = next_count(source, rest); left > 0; --left)
+            corners.push_back(next_count(source, rest));
         builder.add_polygon(corners);
     }
     if (face_count > 0) builder.finish(source, reading);

@@ -27,13 +27,15 @@ std::optional<Rgb> facet_colour(std::uint16_t bits, bool is_materialise) {
 void read_binary(Source& source, MeshBuilder& builder) {
     const bool is_materialise = source.take(title_bytes).find("COLOR=") != std::string_view::npos;
     const auto count = load<std::uint32_t>(source.take(4).data());
-    if (count > source.remaining() / facet_bytes) source.fail_short(count, source.remaining() / facet_bytes, "triangles");
+    if (count > source.remaining() / facet_bytes)
+        source.fail_short(count, source.remaining() / facet_bytes, "triangles");
     builder.positions.reserve(3 * std::size_t{count});
     std::vector<Rgb>& colours = builder.mesh.colours;
     for (std::uint32_t i = 0; i < count; ++i) {
         const char* facet = source.take(facet_bytes).data();
         const auto values = load<std::array<float, 12>>(facet);  // A normal, then the corners.
-        for (std::size_t k = 3; k < values.size(); k += 3) builder.positions.emplace_back(values[k], values[k + 1], values[k + 2]);
+        for (std::size_t k = 3; k < values.size(); k += 3)
+            builder.positions.emplace_back(values[k], values[k + 1], values[k + 2]);
         add_last_triangle(builder);
         if (const auto colour = facet_colour(load<std::uint16_t>(facet + sizeof values), is_materialise)) {
             colours.resize(3 * std::size_t{i}, Material{}.colour);

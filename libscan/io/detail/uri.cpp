@@ -11,7 +11,8 @@ std::string percent_decoded(std::string_view uri) {
     for (std::size_t i = 0; i < uri.size(); ++i) {
         std::uint8_t byte = 0;
         const char* digits = &uri[i] + 1;
-        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+        const bool is_escape =
+            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
         text += is_escape ? static_cast<char>(byte) : uri[i];
         if (is_escape) i += 2;
     }
@@ -24,7 +25,8 @@ std::optional<std::string> data_of_uri(std::string_view uri) {
         constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
         std::array<int, 256> table{};
         table.fill(-1);
-        for (std::size_t i = 0; i < digits.size(); ++i) table[static_cast<std::uint8_t>(digits[i])] = static_cast<int>(i);
+        for (std::size_t i = 0; i < digits.size(); ++i)
+            table[static_cast<std::uint8_t>(digits[i])] = static_cast<int>(i);
         return table;
     }();
     const std::size_t start = uri.find(marker);

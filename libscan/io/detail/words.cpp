@@ -63,8 +63,10 @@ std::optional<std::uint64_t> to_count(std::string_view word) {
 double next_number(const Source& source, std::string_view& rest) {
     const std::string_view word = next_word(rest);
     if (const std::optional<double> number = to_number(word)) return *number;
-    if (source.remaining() == 0 && rest.empty()) source.fail_on_line("the file ends in the middle of a line; export or copy it again");
-    source.fail_on_line((word.empty() ? "a number is missing" : excerpt(word) + " is not a number") + "; correct the line, or export the file again");
+    if (source.remaining() == 0 && rest.empty())
+        source.fail_on_line("the file ends in the middle of a line; export or copy it again");
+    source.fail_on_line((word.empty() ? "a number is missing" : excerpt(word) + " is not a number") +
+                        "; correct the line, or export the file again");
 }
 
 std::string_view next_content_line(Source& source) {

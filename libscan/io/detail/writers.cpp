@@ -1,8 +1,8 @@
 #include "libscan/io/detail/writers.hpp"
 
 #include <algorithm>
+#include <charconv>
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "libscan/io/detail/binary.hpp"
@@ -19,15 +19,16 @@ void put_position(std::string& bytes, const Eigen::Vector3d& origin, const Vec3&
 }
 
 void print_position(std::string& text, const Eigen::Vector3d& origin, const Vec3& offset) {
-    std::array<char, 256> digits;  // Room for three of the largest floats, written out.
-    char* end = digits.data();
-    if (origin.isZero()) {
-        end = fmt::format_to(end, FMT_COMPILE("{} {} {}"), offset.x(), offset.y(), offset.z());
-    } else {
-        const Eigen::Vector3d position = origin + offset.cast<double>();
-        end = fmt::format_to(end, FMT_COMPILE("{:.6f} {:.6f} {:.6f}"), position.x(), position.y(), position.z());
+    constexpr int decimals = 6;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<char, 64> digits{};  // Room for any float, written out.
+        const auto print = [&](auto number, auto... precision) {
+            return std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed, precision...).ptr;
+        };
+        if (axis > 0) text += ' ';
+        text.append(digits.data(),
+                    origin.isZero() ? print(offset[axis]) : print(origin[axis] + offset[axis], decimals));
     }
-    text.append(digits.data(), end);
 }
 
 std::string add_image(std::vector<FileContent>& files, const std::filesystem::path& file, const Texture& texture) {

@@ -34,12 +34,18 @@ Transform from_assimp(const aiMatrix4x4& matrix) {
 
 std::optional<Extra> to_extra(const aiMetadataEntry& entry) {
     switch (entry.mType) {
-        case AI_BOOL: return *static_cast<const bool*>(entry.mData);
-        case AI_INT32: return std::int64_t{*static_cast<const std::int32_t*>(entry.mData)};
-        case AI_FLOAT: return double{*static_cast<const float*>(entry.mData)};
-        case AI_DOUBLE: return *static_cast<const double*>(entry.mData);
-        case AI_AISTRING: return std::string(static_cast<const aiString*>(entry.mData)->C_Str());
-        default: return std::nullopt;
+        case AI_BOOL:
+            return *static_cast<const bool*>(entry.mData);
+        case AI_INT32:
+            return std::int64_t{*static_cast<const std::int32_t*>(entry.mData)};
+        case AI_FLOAT:
+            return double{*static_cast<const float*>(entry.mData)};
+        case AI_DOUBLE:
+            return *static_cast<const double*>(entry.mData);
+        case AI_AISTRING:
+            return std::string(static_cast<const aiString*>(entry.mData)->C_Str());
+        default:
+            return std::nullopt;
     }
 }
 
@@ -56,12 +62,15 @@ Transform fbx_to_metres(const aiScene& scene) {
     const std::map<std::string, Extra> settings = to_extras(scene.mMetaData);
     const auto setting = [&]<class Number>(const std::string& key, Number fallback) {
         const auto found = settings.find(key);
-        return found != settings.end() && std::holds_alternative<Number>(found->second) ? std::get<Number>(found->second) : fallback;
+        return found != settings.end() && std::holds_alternative<Number>(found->second)
+                   ? std::get<Number>(found->second)
+                   : fallback;
     };
     Eigen::Matrix3d axes = Eigen::Matrix3d::Zero();
     std::int64_t row = 0;
     for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        axes(row, std::clamp<std::int64_t>(setting(name, row), 0, 2)) = setting(name + "Sign", std::int64_t{1}) < 0 ? -1 : 1;
+        axes(row, std::clamp<std::int64_t>(setting(name, row), 0, 2)) =
+            setting(name + "Sign", std::int64_t{1}) < 0 ? -1 : 1;
         ++row;
     }
     if (axes.determinant() == 0) axes.setIdentity();
@@ -90,7 +99,8 @@ private:
         std::map<std::string, Extra> extras = to_extras(node.mMetaData);
         // The format's own properties begin with a capital.
         std::erase_if(extras, [](const auto& extra) { return extra.first[0] >= 'A' && extra.first[0] <= 'Z'; });
-        scene_.nodes.push_back({.name = node.mName.C_Str(), .parent = parent, .pose = to_pose(transform), .extras = std::move(extras)});
+        scene_.nodes.push_back(
+            {.name = node.mName.C_Str(), .parent = parent, .pose = to_pose(transform), .extras = std::move(extras)});
         by_name_.emplace(node.mName.C_Str(), sources_.size());
         sources_.push_back(&node);
         return sources_.size() - 1;
@@ -140,17 +150,22 @@ private:
         for (const aiFace& face : std::span(part.mFaces, part.mNumFaces)) {
             if (face.mNumIndices != 3) continue;
             const Triangle corners{face.mIndices[0], face.mIndices[1], face.mIndices[2]};
-            if (std::ranges::max(corners) >= part.mNumVertices) source_.fail_damaged("a face uses a vertex that does not exist");
+            if (std::ranges::max(corners) >= part.mNumVertices)
+                source_.fail_damaged("a face uses a vertex that does not exist");
             mesh.triangles.push_back({first + corners[0], first + corners[1], first + corners[2]});
-            const auto uv = [&](int k) { return Vec2(part.mTextureCoords[0][corners[k]].x, 1 - part.mTextureCoords[0][corners[k]].y); };
+            const auto uv = [&](int k) {
+                return Vec2(part.mTextureCoords[0][corners[k]].x, 1 - part.mTextureCoords[0][corners[k]].y);
+            };
             if (part.mTextureCoords[0]) uvs.push_back({uv(0), uv(1), uv(2)});
         }
         if (mesh.triangles.size() == count) source_.fail_damaged("a mesh has no faces");
         arrays::append_optional(mesh.colours, first, colours, part.mNumVertices, Material{}.colour);
-        arrays::append_optional(mesh.uvs, count, uvs, mesh.triangles.size() - count, CornerUvs{Vec2::Zero(), Vec2::Zero(), Vec2::Zero()});
+        arrays::append_optional(mesh.uvs, count, uvs, mesh.triangles.size() - count,
+                                CornerUvs{Vec2::Zero(), Vec2::Zero(), Vec2::Zero()});
         mesh.material_ids.resize(mesh.triangles.size(), mesh.materials.size());
         Material& material = mesh.materials.emplace_back();
-        if (part.mMaterialIndex < input_.mNumMaterials) read_material(*input_.mMaterials[part.mMaterialIndex], mesh, material);
+        if (part.mMaterialIndex < input_.mNumMaterials)
+            read_material(*input_.mMaterials[part.mMaterialIndex], mesh, material);
         skin.influences.resize(mesh.vertices.size());
         for (const aiBone* bone : std::span(part.mBones, part.mNumBones)) add_bone(*bone, skin, first);
     }
@@ -160,12 +175,14 @@ private:
         const auto use = [&](aiTextureType type) {
             aiString name;
             if (input.GetTexture(type, 0, &name) != AI_SUCCESS) return false;
-            output_.image_uses.push_back({scene_.meshes.size(), mesh.materials.size() - 1, image_for(name.C_Str()), type == aiTextureType_NORMALS});
+            output_.image_uses.push_back({scene_.meshes.size(), mesh.materials.size() - 1, image_for(name.C_Str()),
+                                          type == aiTextureType_NORMALS});
             return true;
         };
         use(aiTextureType_NORMALS);
         // Exporters leave any colour beside a texture, and Assimp makes up a grey for a mesh without a material.
-        if (use(aiTextureType_DIFFUSE) || use(aiTextureType_BASE_COLOR) || material.name == AI_DEFAULT_MATERIAL_NAME) return;
+        if (use(aiTextureType_DIFFUSE) || use(aiTextureType_BASE_COLOR) || material.name == AI_DEFAULT_MATERIAL_NAME)
+            return;
         aiColor3D colour(1);
         input.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
         material.colour = {to_srgb(colour.r), to_srgb(colour.g), to_srgb(colour.b)};

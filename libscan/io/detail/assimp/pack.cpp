@@ -11,7 +11,8 @@ public:
     explicit Walker(Copy copy) : copy_(copy) {}
 
     void visit(Imported& all) {
-        each(all.scene.nodes, all.scene.meshes, all.scene.skins, all.scene.clips, all.to_metres, all.images, all.image_uses);
+        each(all.scene.nodes, all.scene.meshes, all.scene.skins, all.scene.clips, all.to_metres, all.images,
+             all.image_uses);
     }
 
 private:
@@ -21,7 +22,9 @@ private:
     }
 
     void visit(Node& node) { each(node.name, node.parent, node.pose, node.mesh, node.skin, node.extras); }
-    void visit(Mesh& mesh) { each(mesh.vertices, mesh.colours, mesh.triangles, mesh.uvs, mesh.material_ids, mesh.materials); }
+    void visit(Mesh& mesh) {
+        each(mesh.vertices, mesh.colours, mesh.triangles, mesh.uvs, mesh.material_ids, mesh.materials);
+    }
     void visit(Material& material) { each(material.name, material.colour); }
     void visit(Skin& skin) { each(skin.joints, skin.inverse_binds, skin.influences); }
     void visit(Clip& clip) { each(clip.name, clip.tracks); }
@@ -31,7 +34,8 @@ private:
     void visit(std::pair<std::string, Extra>& extra) {
         std::size_t kind = extra.second.index();
         each(extra.first, kind);
-        if (kind != extra.second.index()) extra.second = std::array<Extra, 4>{false, std::int64_t{0}, 0.0, std::string()}.at(kind);
+        if (kind != extra.second.index())
+            extra.second = std::array<Extra, 4>{false, std::int64_t{0}, 0.0, std::string()}.at(kind);
         std::visit([this](auto& value) { this->visit(value); }, extra.second);
     }
 

@@ -30,7 +30,8 @@ void move_roots(Scene& scene, const Transform& move) {
     for (Clip& clip : scene.clips) {
         for (Track& track : clip.tracks) {
             if (scene.nodes[track.node].parent) continue;
-            for (Vec3& translation : track.translations) translation = (move * translation.cast<double>()).cast<float>();
+            for (Vec3& translation : track.translations)
+                translation = (move * translation.cast<double>()).cast<float>();
             for (Eigen::Quaternionf& rotation : track.rotations) {
                 const Pose pose{.rotation = rotation.cast<double>(), .scale = scene.nodes[track.node].pose.scale};
                 rotation = to_pose(move * to_transform(pose)).rotation.cast<float>();
@@ -69,7 +70,8 @@ void attach_textures(const Source& source, Reading& reading, Imported& imported)
     std::vector<std::shared_ptr<const Texture>> textures;
     textures.reserve(imported.images.size());
     for (Imported::Image& image : imported.images) {
-        textures.push_back(image.bytes.empty() ? reading.texture_file(source, image.name) : reading.embedded_texture(source, std::move(image.bytes)));
+        textures.push_back(image.bytes.empty() ? reading.texture_file(source, image.name)
+                                               : reading.embedded_texture(source, std::move(image.bytes)));
     }
     for (const Imported::ImageUse& use : imported.image_uses) {
         Material& material = imported.scene.meshes[use.mesh].materials[use.material];
@@ -78,7 +80,8 @@ void attach_textures(const Source& source, Reading& reading, Imported& imported)
 }
 
 void read_with_assimp(const Source& source, Reading& reading, const char* extension) {
-    ChildProcess child(source, reading.format, source.size(), [&](const ChildProcess::Send& send) { send(pack(import_with_assimp(source, extension))); });
+    ChildProcess child(source, reading.format, source.size(),
+                       [&](const ChildProcess::Send& send) { send(pack(import_with_assimp(source, extension))); });
     const std::string message = child.receive();
     Source packed(source.name(), message);
     Imported imported = unpack(packed);

@@ -28,25 +28,34 @@ void check_json_size(const Source& source, std::string_view text) {
         const bool opens = c == '[' || c == '{';
         values += opens || c == ',';
         depth += opens - (c == ']' || c == '}');
-        if (depth > limits::nesting) source.fail_damaged(fmt::format("its JSON nests past the limit of {} levels", limits::nesting));
+        if (depth > limits::nesting)
+            source.fail_damaged(fmt::format("its JSON nests past the limit of {} levels", limits::nesting));
     }
     source.check_limit(values, limits::json_values, "values in its JSON");
 }
 
 Scalar to_scalar(const Source& source, std::size_t component) {
     switch (component) {
-        case int8: return Scalar::int8;
-        case uint8: return Scalar::uint8;
-        case int16: return Scalar::int16;
-        case uint16: return Scalar::uint16;
-        case uint32: return Scalar::uint32;
-        case float32: return Scalar::float32;
-        default: source.fail_damaged(fmt::format("an accessor has the unknown component type {}", component));
+        case int8:
+            return Scalar::int8;
+        case uint8:
+            return Scalar::uint8;
+        case int16:
+            return Scalar::int16;
+        case uint16:
+            return Scalar::uint16;
+        case uint32:
+            return Scalar::uint32;
+        case float32:
+            return Scalar::float32;
+        default:
+            source.fail_damaged(fmt::format("an accessor has the unknown component type {}", component));
     }
 }
 
 std::size_t width_of(const Json& accessor) {
-    constexpr std::array<std::pair<std::string_view, std::size_t>, 5> widths{{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}};
+    constexpr std::array<std::pair<std::string_view, std::size_t>, 5> widths{
+        {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}}};
     for (const auto& [type, width] : widths) {
         if (accessor.at("type").get_ref<const std::string&>() == type) return width;
     }
@@ -101,7 +110,8 @@ void Document::parse(std::string_view text) {
     try {
         root_ = Json::parse(text);
     } catch (const Json::parse_error& error) {
-        source_.fail_damaged(error.byte >= text.size() ? "its JSON ends early" : fmt::format("its JSON is damaged at byte {}", error.byte));
+        source_.fail_damaged(error.byte >= text.size() ? "its JSON ends early"
+                                                       : fmt::format("its JSON is damaged at byte {}", error.byte));
     }
 }
 
@@ -147,7 +157,9 @@ std::string_view Document::buffer(const Json& buffer_index) {
         const bool is_inside = uri.starts_with("data:");
         std::optional<std::string> bytes = is_inside ? data_of_uri(uri) : reading_.companion(percent_decoded(uri));
         if (!bytes && is_inside) source_.fail_damaged("a buffer's base64 text is damaged");
-        if (!bytes) source_.fail(fmt::format("its buffer \"{}\" is missing; put that file beside it, or export it as GLB", uri));
+        if (!bytes)
+            source_.fail(
+                fmt::format("its buffer \"{}\" is missing; put that file beside it, or export it as GLB", uri));
         if (!is_inside) read_bytes_ += bytes->size();
         files_[uri] = std::move(*bytes);
     }
@@ -204,7 +216,8 @@ std::vector<T> Document::stored(const Json& place, const Json& component, std::s
     const Scalar type = to_scalar(source_, whole(component));
     const std::string_view bytes = view(member(place, "bufferView"));
     const std::size_t row_bytes = width * size_of(type);
-    const std::size_t stride = std::max(whole(member(item("bufferViews", member(place, "bufferView")), "byteStride"), 0), row_bytes);
+    const std::size_t stride =
+        std::max(whole(member(item("bufferViews", member(place, "bufferView")), "byteStride"), 0), row_bytes);
     const std::size_t offset = whole(member(place, "byteOffset"), 0);
     const std::size_t room = offset + row_bytes > bytes.size() ? 0 : (bytes.size() - offset - row_bytes) / stride + 1;
     if (count > room) source_.fail_short(count, room, "values");
@@ -215,7 +228,8 @@ std::vector<T> Document::stored(const Json& place, const Json& component, std::s
     std::vector<T> numbers(count * width);
     for (std::size_t row = 0; row < count; ++row) {
         const char* first = &bytes[offset + row * stride];
-        for (std::size_t k = 0; k < width; ++k) numbers[row * width + k] = static_cast<T>(load(type, first + k * size_of(type)));
+        for (std::size_t k = 0; k < width; ++k)
+            numbers[row * width + k] = static_cast<T>(load(type, first + k * size_of(type)));
     }
     return numbers;
 }
@@ -234,7 +248,8 @@ std::vector<T> Document::values(const Json& accessor, std::size_t width) {
     }
     if (sparse.is_null()) return numbers;
     const std::size_t changes = whole(member(sparse, "count"));
-    const auto rows = stored<std::uint32_t>(sparse.at("indices"), member(sparse.at("indices"), "componentType"), changes, 1);
+    const auto rows =
+        stored<std::uint32_t>(sparse.at("indices"), member(sparse.at("indices"), "componentType"), changes, 1);
     const std::vector<T> changed = stored<T>(sparse.at("values"), component, changes, width);
     for (std::size_t i = 0; i < changes; ++i) {
         if (rows[i] >= count) source_.fail_damaged("a sparse accessor changes a value that does not exist");
@@ -246,11 +261,16 @@ std::vector<T> Document::values(const Json& accessor, std::size_t width) {
 float Document::scale_of(const Json& accessor) const {
     if (!accessor.value("normalized", false)) return 1;
     switch (whole(member(accessor, "componentType"))) {
-        case int8: return 1.0F / INT8_MAX;
-        case uint8: return 1.0F / UINT8_MAX;
-        case int16: return 1.0F / INT16_MAX;
-        case uint16: return 1.0F / UINT16_MAX;
-        default: return 1;
+        case int8:
+            return 1.0F / INT8_MAX;
+        case uint8:
+            return 1.0F / UINT8_MAX;
+        case int16:
+            return 1.0F / INT16_MAX;
+        case uint16:
+            return 1.0F / UINT16_MAX;
+        default:
+            return 1;
     }
 }
 
@@ -274,8 +294,10 @@ std::shared_ptr<const Texture> Document::image(const Json& image_index) {
     if (!is_new) return entry->second;
     const Json& description = item("images", image_index);
     const std::string uri = description.value("uri", "");
-    if (!uri.empty() && !uri.starts_with("data:")) return entry->second = reading_.texture_file(source_, percent_decoded(uri));
-    std::string bytes = uri.empty() ? std::string(view(member(description, "bufferView"))) : data_of_uri(uri).value_or("");
+    if (!uri.empty() && !uri.starts_with("data:"))
+        return entry->second = reading_.texture_file(source_, percent_decoded(uri));
+    std::string bytes =
+        uri.empty() ? std::string(view(member(description, "bufferView"))) : data_of_uri(uri).value_or("");
     spend(bytes.size());
     return entry->second = reading_.embedded_texture(source_, std::move(bytes));
 }

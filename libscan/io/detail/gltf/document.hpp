@@ -63,8 +63,8 @@ private:
     Reading& reading_;
     Json root_;
     std::optional<std::string> binary_chunk_;
-    std::map<std::string, std::string> files_;          ///< By URI.
-    std::map<std::size_t, std::string_view> buffers_;   ///< Into `files_`.
+    std::map<std::string, std::string> files_;         ///< By URI.
+    std::map<std::size_t, std::string_view> buffers_;  ///< Into `files_`.
     std::map<std::size_t, std::string> decompressed_;  ///< By view.
     std::map<std::size_t, std::shared_ptr<const Texture>> images_;
     std::uint64_t read_bytes_;

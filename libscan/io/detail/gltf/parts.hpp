@@ -17,12 +17,14 @@ struct Geometry {
 /// Per node of the file, its index in the scene, if it is in it.
 using NodePlaces = std::vector<std::optional<std::size_t>>;
 
-[[nodiscard]] Skin read_skin(Document& document, const Json& skin, const NodePlaces& places, std::vector<Influence> influences);
+[[nodiscard]] Skin read_skin(Document& document, const Json& skin, const NodePlaces& places,
+                             std::vector<Influence> influences);
 [[nodiscard]] Clip read_clip(Document& document, const Json& animation, const NodePlaces& places);
 
 /// The list `key` of `object`, which must have at least `Size` numbers; `fallback` if there is none.
 template <int Size>
-[[nodiscard]] Eigen::Vector<double, Size> numbers(const Json& object, std::string_view key, Eigen::Vector<double, Size> fallback) {
+[[nodiscard]] Eigen::Vector<double, Size> numbers(const Json& object, std::string_view key,
+                                                  Eigen::Vector<double, Size> fallback) {
     const Json& list = member(object, key);
     for (int i = 0; i < Size && !list.is_null(); ++i) fallback[i] = list.at(i).template get<double>();
     return fallback;

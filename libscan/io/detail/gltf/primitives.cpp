@@ -12,7 +12,8 @@ constexpr std::uint32_t none = UINT32_MAX;
 
 class Splitter {
 public:
-    explicit Splitter(const Mesh& mesh) : mesh_(mesh), normals_(corner_normals(mesh)), latest_copy_(mesh.vertices.size(), none) {}
+    explicit Splitter(const Mesh& mesh)
+        : mesh_(mesh), normals_(corner_normals(mesh)), latest_copy_(mesh.vertices.size(), none) {}
 
     Primitive split(std::uint32_t material, const std::vector<std::uint32_t>& triangles) {
         has_tangents_ = !mesh_.uvs.empty() && material < mesh_.materials.size() && mesh_.materials[material].normal_map;
@@ -20,7 +21,8 @@ public:
         Primitive primitive{.material = material};
         primitive.indices.reserve(3 * triangles.size());
         for (const std::uint32_t triangle : triangles) {
-            for (std::size_t corner = 0; corner < 3; ++corner) primitive.indices.push_back(vertex_for(primitive, triangle, corner));
+            for (std::size_t corner = 0; corner < 3; ++corner)
+                primitive.indices.push_back(vertex_for(primitive, triangle, corner));
         }
         primitive.filled_runs = filled_runs(triangles);
         for (const std::uint32_t source : primitive.sources) latest_copy_[source] = none;

@@ -12,12 +12,19 @@ namespace {
 using namespace gltf;
 
 void check_extensions(const Document& document) {
-    constexpr std::array<std::string_view, 7> understood{
-        "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization", "KHR_texture_", "EXT_texture_", "KHR_materials_", "KHR_lights_"};
+    constexpr std::array<std::string_view, 7> understood{"KHR_draco_mesh_compression",
+                                                         "EXT_meshopt_compression",
+                                                         "KHR_mesh_quantization",
+                                                         "KHR_texture_",
+                                                         "EXT_texture_",
+                                                         "KHR_materials_",
+                                                         "KHR_lights_"};
     for (const Json& extension : member(document.root(), "extensionsRequired")) {
         const auto& name = extension.get_ref<const std::string&>();
-        if (std::ranges::any_of(understood, [&](std::string_view prefix) { return name.starts_with(prefix); })) continue;
-        document.source().fail(fmt::format("it needs the glTF extension {}, which is not read; export it without that", excerpt(name)));
+        if (std::ranges::any_of(understood, [&](std::string_view prefix) { return name.starts_with(prefix); }))
+            continue;
+        document.source().fail(
+            fmt::format("it needs the glTF extension {}, which is not read; export it without that", excerpt(name)));
     }
 }
 
@@ -49,7 +56,10 @@ std::map<std::string, Extra> read_extras(const Json& json) {
 class SceneReader {
 public:
     SceneReader(Source& source, Reading& reading)
-        : document_(source, reading), reading_(reading), scene_(reading.scene), nodes_(member(document_.root(), "nodes")) {}
+        : document_(source, reading),
+          reading_(reading),
+          scene_(reading.scene),
+          nodes_(member(document_.root(), "nodes")) {}
 
     void read() {
         check_extensions(document_);
@@ -97,7 +107,8 @@ private:
         const bool has_scenes = !member(root, "scenes").empty();
         std::vector<std::uint8_t> shown(nodes_.size(), !has_scenes);
         if (!has_scenes) return shown;
-        std::vector<const Json*> lists{&member(document_.item("scenes", document_.whole(member(root, "scene"), 0)), "nodes")};
+        std::vector<const Json*> lists{
+            &member(document_.item("scenes", document_.whole(member(root, "scene"), 0)), "nodes")};
         while (!lists.empty()) {
             const Json& list = *lists.back();
             lists.pop_back();
@@ -142,7 +153,8 @@ private:
         if (!loaded.points.points.empty()) clouds_.emplace_back(node, &loaded.points);
         if (loaded.index && json.contains("skin") && !loaded.influences.empty()) {
             scene_.nodes[node].skin = scene_.skins.size();
-            scene_.skins.push_back(read_skin(document_, document_.item("skins", json.at("skin")), places_, loaded.influences));
+            scene_.skins.push_back(
+                read_skin(document_, document_.item("skins", json.at("skin")), places_, loaded.influences));
         }
     }
 
@@ -160,7 +172,8 @@ private:
         for (const auto& [node, cloud] : clouds_) {
             for (std::size_t i = 0; i < cloud->points.size(); ++i) {
                 const Rgb colour = cloud->colours.empty() ? Rgb{255, 255, 255} : cloud->colours[i];
-                reading_.points.add(transforms[node] * cloud->points[i].cast<double>(), Vec3(colour[0], colour[1], colour[2]));
+                reading_.points.add(transforms[node] * cloud->points[i].cast<double>(),
+                                    Vec3(colour[0], colour[1], colour[2]));
             }
         }
         scene_ = {};

@@ -13,7 +13,8 @@ Keys<Value> read_keys(Document& document, const Json& sampler) {
     const bool is_cubic = interpolation == "CUBICSPLINE";
     const std::vector<float> times = document.table(member(sampler, "input"), 1).values;
     const Table output = document.table(member(sampler, "output"), Size);
-    if (output.rows() != times.size() * (is_cubic ? 3 : 1)) document.source().fail_damaged("an animation's times and values differ in number");
+    if (output.rows() != times.size() * (is_cubic ? 3 : 1))
+        document.source().fail_damaged("an animation's times and values differ in number");
     const auto value = [&](std::size_t key) { return Vector(output.row(is_cubic ? 3 * key + 1 : key)); };
 
     Keys<Value> keys;
@@ -44,7 +45,8 @@ Keys<Value> read_keys(Document& document, const Json& sampler) {
 Skin read_skin(Document& document, const Json& skin, const NodePlaces& places, std::vector<Influence> influences) {
     const Source& source = document.source();
     Skin result{.influences = std::move(influences)};
-    for (const Json& joint : member(skin, "joints")) result.joints.push_back(places[document.index("nodes", joint)].value());
+    for (const Json& joint : member(skin, "joints"))
+        result.joints.push_back(places[document.index("nodes", joint)].value());
     document.spend(result.joints.size() * sizeof(Transform) + result.influences.size() * sizeof(Influence));
     result.inverse_binds.resize(result.joints.size(), Transform::Identity());
     if (skin.contains("inverseBindMatrices")) {
@@ -57,7 +59,8 @@ Skin read_skin(Document& document, const Json& skin, const NodePlaces& places, s
     }
     for (Influence& influence : result.influences) {
         normalise(influence);
-        if (std::ranges::max(influence.joints) >= result.joints.size()) source.fail_damaged("a vertex follows a joint that does not exist");
+        if (std::ranges::max(influence.joints) >= result.joints.size())
+            source.fail_damaged("a vertex follows a joint that does not exist");
     }
     return result;
 }

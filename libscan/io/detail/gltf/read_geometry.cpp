@@ -16,7 +16,9 @@ constexpr Rgb white{255, 255, 255};
 class Primitive {
 public:
     Primitive(Document& document, const Json& json)
-        : document_(document), json_(json), compression_(member(member(json, "extensions"), "KHR_draco_mesh_compression")) {
+        : document_(document),
+          json_(json),
+          compression_(member(member(json, "extensions"), "KHR_draco_mesh_compression")) {
         if (compression_.is_null()) return;
         const std::string_view packed = document.view(member(compression_, "bufferView"));
         constexpr std::size_t cost_of_decoder = 32U << 10;
@@ -28,7 +30,8 @@ public:
     [[nodiscard]] std::string key() const { return compression_.is_null() ? json_.at("attributes").dump() : ""; }
 
     /// Empty if there is no such attribute; else it has `rows` rows, if that is given.
-    [[nodiscard]] Table attribute(const std::string& name, std::size_t least_width, std::optional<std::size_t> rows) const {
+    [[nodiscard]] Table attribute(const std::string& name, std::size_t least_width,
+                                  std::optional<std::size_t> rows) const {
         const Json& accessor = member(json_.at("attributes"), name);
         const Json& id = member(member(compression_, "attributes"), name);
         if (accessor.is_null()) return {};
@@ -56,7 +59,8 @@ public:
             std::iota(indices.begin(), indices.end(), 0U);
         }
         if (!indices.empty() && std::ranges::max(indices) >= vertex_count) {
-            document_.source().fail_damaged(fmt::format("a face uses a vertex past the last of its {}", fmt::group_digits(vertex_count)));
+            document_.source().fail_damaged(
+                fmt::format("a face uses a vertex past the last of its {}", fmt::group_digits(vertex_count)));
         }
         const bool is_list = mode == gltf::triangles || !compression_.is_null();
         if (!is_list) document_.spend(indices.size() * sizeof(Triangle));
@@ -81,7 +85,8 @@ struct BaseColour {
         const Json& older = member(member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
         const Json& model = older.is_null() ? member(material, "pbrMetallicRoughness") : older;
         texture = &member(model, older.is_null() ? "baseColorTexture" : "diffuseTexture");
-        factor = numbers<3>(model, older.is_null() ? "baseColorFactor" : "diffuseFactor", Eigen::Vector3d::Ones()).cast<float>();
+        factor = numbers<3>(model, older.is_null() ? "baseColorFactor" : "diffuseFactor", Eigen::Vector3d::Ones())
+                     .cast<float>();
     }
 
     const Json* texture;
@@ -109,7 +114,8 @@ std::vector<Influence> read_influences(const Source& source, const Primitive& pr
         for (std::size_t i = 0; i < count; ++i) {
             for (std::size_t k = 0; k < 4; ++k) {
                 const float joint = joints.row(i)[k];
-                if (!(joint >= 0 && joint <= UINT16_MAX)) source.fail_damaged("a vertex follows a joint that does not exist");
+                if (!(joint >= 0 && joint <= UINT16_MAX))
+                    source.fail_damaged("a vertex follows a joint that does not exist");
                 add_weight(influences[i], static_cast<std::uint16_t>(joint), weights.row(i)[k]);
             }
         }
@@ -153,7 +159,8 @@ private:
         const Range range{static_cast<std::uint32_t>(mesh.vertices.size()), positions.rows()};
         for (std::size_t i = 0; i < range.count; ++i) mesh.vertices.emplace_back(positions.row(i));
         arrays::append_optional(mesh.colours, range.first, read_colours(primitive, range.count), range.count, white);
-        arrays::append_optional(geometry_.influences, range.first, read_influences(document_.source(), primitive, range.count), range.count, Influence{});
+        arrays::append_optional(geometry_.influences, range.first,
+                                read_influences(document_.source(), primitive, range.count), range.count, Influence{});
         return ranges_[key] = range;
     }
 
@@ -163,17 +170,23 @@ private:
         const std::vector<Triangle> list = primitive.triangles(mode, range.count);
         Mesh& mesh = geometry_.mesh;
         const std::size_t count = mesh.triangles.size();
-        const Json& material = json.contains("material") ? document_.item("materials", json.at("material")) : member(json, "material");
+        const Json& material =
+            json.contains("material") ? document_.item("materials", json.at("material")) : member(json, "material");
         const CornerUvs no_uvs{Vec2::Zero(), Vec2::Zero(), Vec2::Zero()};
-        arrays::append_optional(mesh.uvs, count, read_uvs(primitive, range, list, *BaseColour(material).texture), list.size(), no_uvs);
-        arrays::append_optional(mesh.filled, count, read_filled(member(json, "extras"), list.size()), list.size(), std::uint8_t{0});
+        arrays::append_optional(mesh.uvs, count, read_uvs(primitive, range, list, *BaseColour(material).texture),
+                                list.size(), no_uvs);
+        arrays::append_optional(mesh.filled, count, read_filled(member(json, "extras"), list.size()), list.size(),
+                                std::uint8_t{0});
         mesh.material_ids.resize(count + list.size(), material_id(material));
-        for (const auto& [a, b, c] : list) mesh.triangles.push_back({range.first + a, range.first + b, range.first + c});
+        for (const auto& [a, b, c] : list)
+            mesh.triangles.push_back({range.first + a, range.first + b, range.first + c});
     }
 
-    std::vector<CornerUvs> read_uvs(const Primitive& primitive, const Range& range, const std::vector<Triangle>& list, const Json& texture) {
+    std::vector<CornerUvs> read_uvs(const Primitive& primitive, const Range& range, const std::vector<Triangle>& list,
+                                    const Json& texture) {
         const Json& placing = member(member(texture, "extensions"), "KHR_texture_transform");
-        const std::size_t set = document_.whole(member(placing.contains("texCoord") ? placing : texture, "texCoord"), 0);
+        const std::size_t set =
+            document_.whole(member(placing.contains("texCoord") ? placing : texture, "texCoord"), 0);
         const std::string name = fmt::format("TEXCOORD_{}", set);
         if (const std::string key = primitive.key(); key.empty() || key + name != uv_key_) {
             uvs_ = primitive.attribute(name, 2, range.count);
@@ -181,8 +194,9 @@ private:
         }
         if (uvs_.values.empty()) return {};
         const double turn = placing.is_object() ? placing.value("rotation", 0.0) : 0;
-        const Eigen::Affine2f move = (Eigen::Translation2d(numbers<2>(placing, "offset", {0, 0})) * Eigen::Rotation2Dd(-turn) *
-                                      Eigen::Scaling(numbers<2>(placing, "scale", {1, 1}))).cast<float>();
+        const Eigen::Affine2f move = (Eigen::Translation2d(numbers<2>(placing, "offset", {0, 0})) *
+                                      Eigen::Rotation2Dd(-turn) * Eigen::Scaling(numbers<2>(placing, "scale", {1, 1})))
+                                         .cast<float>();
         std::vector<CornerUvs> corners(list.size());
         for (std::size_t i = 0; i < list.size(); ++i) {
             for (std::size_t k = 0; k < 3; ++k) corners[i][k] = move * Vec2(uvs_.row(list[i][k]));

@@ -33,7 +33,10 @@ void MaterialLibrary::load(std::string_view names) {
     bool found_any = false;
     for (const std::string_view name : split_words(names)) found_any = load_file(name) || found_any;
     if (found_any) return;
-    reading_.warn(source_, fmt::format("its material file \"{}\" is missing, so it is read without textures; put that file beside it", names));
+    reading_.warn(
+        source_,
+        fmt::format("its material file \"{}\" is missing, so it is read without textures; put that file beside it",
+                    names));
 }
 
 bool MaterialLibrary::load_file(std::string_view name) {
@@ -69,7 +72,9 @@ bool MaterialLibrary::load_file(std::string_view name) {
 Material MaterialLibrary::material(const std::string& name) {
     const auto found = entries_.find(name);
     // Some apps name their only material differently in the two files.
-    const Entry entry = found != entries_.end() ? found->second : entries_.size() == 1 ? entries_.begin()->second : Entry{};
+    const Entry entry = found != entries_.end() ? found->second
+                        : entries_.size() == 1  ? entries_.begin()->second
+                                                : Entry{};
     Material material{.name = name};
     if (!entry.texture.empty()) material.texture = reading_.texture_file(source_, entry.texture);
     if (!entry.normal_map.empty()) material.normal_map = reading_.texture_file(source_, entry.normal_map);

@@ -58,7 +58,8 @@ private:
         } else if (keyword == "o" || keyword == "g") {
             is_helper_ = is_helper_name(trimmed(rest));
         } else if (!std::ranges::all_of(keyword, [](char c) { return c > ' ' && c <= '~'; })) {
-            source_.fail_on_line(fmt::format("{} is no OBJ statement; export or copy the file again", excerpt(keyword)));
+            source_.fail_on_line(
+                fmt::format("{} is no OBJ statement; export or copy the file again", excerpt(keyword)));
         }
     }
 
@@ -67,7 +68,8 @@ private:
         for (double& coordinate : position) coordinate = next_number(source_, rest);
         Vec3 colour;
         int found = 0;
-        for (; found < 3 && !trimmed(rest).empty(); ++found) colour[found] = static_cast<float>(next_number(source_, rest));
+        for (; found < 3 && !trimmed(rest).empty(); ++found)
+            colour[found] = static_cast<float>(next_number(source_, rest));
         if (found < 3) return;  // A single number is a weight.
         std::vector<Rgb>& colours = builder_.mesh.colours;
         const Rgb level = scale_.convert(colour, colours);
@@ -95,7 +97,8 @@ private:
             corners_.push_back(next_index(word, builder_.positions.size()));
             if (word.empty() || word.front() == '/' || uvs_.empty()) continue;
             const std::uint32_t uv = next_index(word, uvs_.size());
-            if (uv >= uvs_.size()) source_.fail_on_line("a face uses a texture coordinate that does not exist; export the file again");
+            if (uv >= uvs_.size())
+                source_.fail_on_line("a face uses a texture coordinate that does not exist; export the file again");
             corner_uvs_.push_back(uvs_[uv]);
         }
         const bool is_partial = !corner_uvs_.empty() && corner_uvs_.size() < corners_.size();
@@ -118,13 +121,15 @@ private:
         builder_.finish(source_, reading_);
         reading_.up_hint = Axis::y;
         const std::size_t shown = std::ranges::count(visible_, 1);
-        if (shown > 0 && shown < visible_.size()) reading_.scene.meshes[0] = select_triangles(reading_.scene.meshes[0], visible_);
+        if (shown > 0 && shown < visible_.size())
+            reading_.scene.meshes[0] = select_triangles(reading_.scene.meshes[0], visible_);
     }
 
     void give_points() {
         if (!uvs_.empty()) source_.fail_damaged("it has texture coordinates but ends before its faces");
         std::vector<Rgb>& colours = builder_.mesh.colours;
-        reading_.points.start(source_, {.count = builder_.positions.size(), .colours = !colours.empty(), .least_white = 255});
+        reading_.points.start(source_,
+                              {.count = builder_.positions.size(), .colours = !colours.empty(), .least_white = 255});
         colours.resize(builder_.positions.size(), Material{}.colour);
         for (std::size_t i = 0; i < colours.size(); ++i) {
             reading_.points.add(builder_.positions[i], Vec3(colours[i][0], colours[i][1], colours[i][2]));

@@ -14,7 +14,9 @@ constexpr std::string_view first_line = "# scan2scene, metres\n";
 void print_vertex(std::string& text, const Eigen::Vector3d& origin, const Vec3& offset, const Rgb* colour) {
     text += "v ";
     print_position(text, origin, offset);
-    if (colour) fmt::format_to(std::back_inserter(text), " {:.4f} {:.4f} {:.4f}", (*colour)[0] / 255.0, (*colour)[1] / 255.0, (*colour)[2] / 255.0);
+    if (colour)
+        fmt::format_to(std::back_inserter(text), " {:.4f} {:.4f} {:.4f}", (*colour)[0] / 255.0, (*colour)[1] / 255.0,
+                       (*colour)[2] / 255.0);
     text += '\n';
 }
 
@@ -34,9 +36,11 @@ std::string add_library(std::vector<FileContent>& files, const std::filesystem::
     for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
         const Material& material = mesh.materials[i];
         const Vec3 light = linear_colour(material.colour);
-        text += fmt::format("newmtl {}\nKd {} {} {}\nKs 0 0 0\nillum 1\n", material_name(mesh, i), light.x(), light.y(), light.z());
+        text += fmt::format("newmtl {}\nKd {} {} {}\nKs 0 0 0\nillum 1\n", material_name(mesh, i), light.x(), light.y(),
+                            light.z());
         if (material.texture) text += fmt::format("map_Kd {}\n", add_image(files, file, *material.texture));
-        if (material.normal_map) text += fmt::format("norm {0}\nmap_Bump {0}\n", add_image(files, file, *material.normal_map));
+        if (material.normal_map)
+            text += fmt::format("norm {0}\nmap_Bump {0}\n", add_image(files, file, *material.normal_map));
     }
     std::string name = as_one_word(file.stem().string()) + ".mtl";
     files.push_back({file.parent_path() / name, std::move(text)});
@@ -85,7 +89,8 @@ std::vector<FileContent> encode_obj(const std::filesystem::path& file, const Mes
         if (mesh.uvs.empty()) {
             fmt::format_to(out, "f {} {} {}\n", a + 1, b + 1, c + 1);
         } else {
-            fmt::format_to(out, "f {}/{} {}/{} {}/{}\n", a + 1, uv_numbers[i][0], b + 1, uv_numbers[i][1], c + 1, uv_numbers[i][2]);
+            fmt::format_to(out, "f {}/{} {}/{} {}/{}\n", a + 1, uv_numbers[i][0], b + 1, uv_numbers[i][1], c + 1,
+                           uv_numbers[i][2]);
         }
     }
     files.push_back({file, std::move(text)});

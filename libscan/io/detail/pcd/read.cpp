@@ -34,7 +34,8 @@ Lines read_lines(Source& source) {
     Lines lines;
     while (!lines.contains("data")) {
         std::string_view rest = next_content_line(source);
-        if (rest.empty() || source.mark().position > limits::line_bytes) source.fail_damaged("the PCD header has no DATA line");
+        if (rest.empty() || source.mark().position > limits::line_bytes)
+            source.fail_damaged("the PCD header has no DATA line");
         std::vector<std::string>& words = lines[lower_case(next_word(rest))];
         for (const std::string_view word : split_words(rest)) words.push_back(lower_case(word));
     }
@@ -57,7 +58,8 @@ Header read_header(Source& source) {
     };
     const auto word_of = [&](const char* key, std::size_t index, const std::string& fallback) {
         const std::vector<std::string>& words = lines[key];
-        if (!words.empty() && index >= words.size()) source.fail_damaged("the PCD header's lines differ in their number of fields");
+        if (!words.empty() && index >= words.size())
+            source.fail_damaged("the PCD header's lines differ in their number of fields");
         return words.empty() ? fallback : words[index];
     };
     Header header{.encoding = word_of("data", 0, "")};
@@ -65,7 +67,8 @@ Header read_header(Source& source) {
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Scalar type = to_scalar(source, word_of("type", i, "f"), word_of("size", i, "4"));
         const std::size_t count = count_of(word_of("count", i, "1"));
-        if (count > 0) header.fields.emplace(names[i], Field{type, count * size_of(type), header.row_bytes, header.columns});
+        if (count > 0)
+            header.fields.emplace(names[i], Field{type, count * size_of(type), header.row_bytes, header.columns});
         header.row_bytes += count * size_of(type);
         header.columns += count;
         source.check_limit(header.row_bytes, limits::line_bytes, "bytes a point");
@@ -111,8 +114,12 @@ std::string decompress(const Source& source, std::string_view packed, std::size_
 class PcdReader {
 public:
     PcdReader(Source& source, PointSink& sink)
-        : source_(source), sink_(sink), header_(read_header(source)), position_(triple("x", "y", "z")),
-          normal_(triple("normal_x", "normal_y", "normal_z")), channels_(triple("r", "g", "b")) {
+        : source_(source),
+          sink_(sink),
+          header_(read_header(source)),
+          position_(triple("x", "y", "z")),
+          normal_(triple("normal_x", "normal_y", "normal_z")),
+          channels_(triple("r", "g", "b")) {
         if (!position_) source.fail("its points have no x, y and z; export it again as a point cloud");
         if (!channels_) channels_ = triple("red", "green", "blue");
         for (const char* name : {"rgba", "rgb"}) {
@@ -140,15 +147,18 @@ private:
 
     void start(std::uint64_t room) {
         const bool has_real_colours = !packed_colour_ && channels_ && is_real(channels_->front().type);
-        sink_.start(source_, {.count = std::min(header_.points, room), .colours = packed_colour_ || channels_,
-                              .normals = normal_.has_value(), .least_white = has_real_colours ? 1.0F : 255.0F});
+        sink_.start(source_, {.count = std::min(header_.points, room),
+                              .colours = packed_colour_ || channels_,
+                              .normals = normal_.has_value(),
+                              .least_white = has_real_colours ? 1.0F : 255.0F});
     }
 
     /// `number(field)` gives a field's value, and `bits(field)` its four bytes.
     template <class Number, class Bits>
     void add_point(const Number& number, const Bits& bits) {
         const auto vector = [&](const std::optional<Triple>& fields) {
-            return fields ? Eigen::Vector3d(number((*fields)[0]), number((*fields)[1]), number((*fields)[2])) : Eigen::Vector3d(0, 0, 0);
+            return fields ? Eigen::Vector3d(number((*fields)[0]), number((*fields)[1]), number((*fields)[2]))
+                          : Eigen::Vector3d(0, 0, 0);
         };
         Vec3 colour = vector(channels_).template cast<float>();
         if (packed_colour_) {
@@ -171,7 +181,8 @@ private:
             std::string_view rest = next_content_line(source_);
             for (std::string_view& word : words) word = next_word(rest);
             if (words.back().empty() && source_.remaining() == 0) source_.fail_short(header_.points, i, "points");
-            if (words.back().empty() || !rest.empty()) source_.fail_on_line("the values do not match the header's fields; export the file again");
+            if (words.back().empty() || !rest.empty())
+                source_.fail_on_line("the values do not match the header's fields; export the file again");
             const auto number = [&](const Field& field) {
                 std::string_view word = words[field.column];
                 return next_number(source_, word);
@@ -199,12 +210,14 @@ private:
 
     void read_columns() {
         const auto [packed_size, size] = load<std::array<std::uint32_t, 2>>(source_.take(8).data());
-        if (size / header_.row_bytes < header_.points) source_.fail_short(header_.points, size / header_.row_bytes, "points");
+        if (size / header_.row_bytes < header_.points)
+            source_.fail_short(header_.points, size / header_.row_bytes, "points");
         if (packed_size > source_.remaining()) source_.fail_short(packed_size, source_.remaining(), "bytes of points");
         const std::string bytes = decompress(source_, source_.take(packed_size), size);
         start(header_.points);
         for (std::uint64_t i = 0; i < header_.points; ++i) {
-            add_binary_point([&](const Field& field) { return &bytes[field.offset * header_.points + i * field.bytes]; });
+            add_binary_point(
+                [&](const Field& field) { return &bytes[field.offset * header_.points + i * field.bytes]; });
         }
     }
 

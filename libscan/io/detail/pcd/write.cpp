@@ -18,12 +18,14 @@ void write_pcd_cloud(OutputFile& output, const Cloud& cloud) {
     };
     if (!cloud.colours.empty()) add_float("rgb");
     if (!cloud.normals.empty()) std::ranges::for_each(std::array{"normal_x", "normal_y", "normal_z"}, add_float);
-    output.write(fmt::format("# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\nFIELDS {0}\nSIZE {1}\nTYPE {2}\nCOUNT {3}\n"
-                             "WIDTH {4}\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS {4}\nDATA binary\n",
-                             names, sizes, types, counts, cloud.points.size()));
+    output.write(fmt::format(
+        "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\nFIELDS {0}\nSIZE {1}\nTYPE {2}\nCOUNT {3}\n"
+        "WIDTH {4}\nHEIGHT 1\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS {4}\nDATA binary\n",
+        names, sizes, types, counts, cloud.points.size()));
     write_rows(output, cloud.points.size(), [&](std::size_t i, std::string& bytes) {
         put_position(bytes, cloud.origin, cloud.points[i]);
-        if (!cloud.colours.empty()) put(bytes, std::array<std::uint8_t, 4>{cloud.colours[i][2], cloud.colours[i][1], cloud.colours[i][0], 0});
+        if (!cloud.colours.empty())
+            put(bytes, std::array<std::uint8_t, 4>{cloud.colours[i][2], cloud.colours[i][1], cloud.colours[i][0], 0});
         if (!cloud.normals.empty()) put(bytes, cloud.normals[i]);
     });
 }
