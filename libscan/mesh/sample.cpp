@@ -10,6 +10,11 @@
 
 namespace scan {
 
+bool has_colour(const Mesh& mesh) {
+    const auto is_tinted = [](const Material& material) { return material.colour != Material().colour; };
+    return is_textured(mesh) || !mesh.colours.empty() || std::ranges::any_of(mesh.materials, is_tinted);
+}
+
 Cloud sample_surface(const Mesh& mesh, const SampleOptions& options) {
     std::vector<double> running_area;
     running_area.reserve(mesh.triangles.size());
@@ -22,7 +27,7 @@ Cloud sample_surface(const Mesh& mesh, const SampleOptions& options) {
     if (!(total > 0)) return cloud;
 
     std::optional<SurfaceColours> colours;
-    if (options.colours && shows_colour(mesh)) colours.emplace(mesh);
+    if (options.colours && has_colour(mesh)) colours.emplace(mesh);
     cloud.points.resize(options.points);
     cloud.normals.resize(options.points);
     cloud.colours.resize(colours ? options.points : 0);

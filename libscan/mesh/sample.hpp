@@ -10,6 +10,9 @@ struct SampleOptions {
     bool colours = true;           ///< False saves decoding the textures.
 };
 
+/// Whether a mesh has a texture, vertex colours or a material that is not white.
+[[nodiscard]] bool has_colour(const Mesh& mesh);
+
 /// Points spread evenly by area, the same each time, with their triangles' unit normals, and with the colours that a
 /// viewer shows if the mesh has any. Empty if the mesh has no area.
 [[nodiscard]] Cloud sample_surface(const Mesh& mesh, const SampleOptions& options = {});

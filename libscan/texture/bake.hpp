@@ -4,6 +4,7 @@
 
 #include "libscan/core/cloud.hpp"
 #include "libscan/core/mesh.hpp"
+#include "libscan/mesh/sample.hpp"
 
 namespace scan {
 
@@ -20,9 +21,6 @@ struct Baked {
     Metres texel = 0;     ///< As used.
     double coverage = 0;  ///< The share of the surface that had the source near it; the rest is filled in.
 };
-
-/// Whether a mesh has anything to bake: a texture, vertex colours or a coloured material.
-[[nodiscard]] bool has_colour(const Mesh& mesh);
 
 /// Unwraps `mesh` into padded charts and paints them from `source`, which lies in the same frame (origins may differ).
 /// Vertices and triangles stay as they are. Each atlas serves one compact part of the mesh. Throws InputError if the

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/io/image_codec.hpp"
 #include "libscan/mesh/detail/closest_point.hpp"
 
 namespace scan {
@@ -40,17 +41,30 @@ Vec3 light_of(const Rgb& colour) {
 
 }  // namespace
 
-SurfaceColours::SurfaceColours(const Mesh& mesh) : mesh_(mesh), images_(mesh.materials.size()) {}
+MaterialImages::MaterialImages(const Mesh& mesh, std::shared_ptr<const Texture> Material::* kind)
+    : mesh_(mesh), images_(mesh.uvs.empty() ? 0 : mesh.materials.size()) {
+    std::map<const Texture*, std::size_t> first_users;
+    for (std::size_t i = 0; i < images_.size(); ++i) first_users.emplace((mesh.materials[i].*kind).get(), i);
+    const auto first_user = [&](std::size_t i) { return first_users.at((mesh.materials[i].*kind).get()); };
+    const auto decode_once = [&](std::size_t i) {
+        const auto& texture = mesh.materials[i].*kind;
+        if (texture && first_user(i) == i) images_[i] = std::make_shared<Image>(decode(*texture));
+    };
+    parallel_for(images_.size(), decode_once, 1);
+    for (std::size_t i = 0; i < images_.size(); ++i) images_[i] = images_[first_user(i)];
+}
+
+std::optional<Vec3> MaterialImages::at(std::uint32_t triangle, const Vec3& weights) const {
+    const std::uint32_t material = material_of(mesh_, triangle);
+    if (material >= images_.size() || !images_[material]) return {};
+    const CornerUvs& uvs = mesh_.uvs[triangle];
+    return look_up(*images_[material], blend(weights, uvs[0], uvs[1], uvs[2]));
+}
 
 Vec3 SurfaceColours::at(std::uint32_t triangle, const Vec3& weights) const {
     const std::uint32_t material = material_of(mesh_, triangle);
-    const bool has_material = material < images_.size();
-    const Rgb tint = has_material ? mesh_.materials[material].colour : white;
-    Vec3 levels = to_levels(white);
-    if (has_material && images_[material]) {
-        const CornerUvs& uvs = mesh_.uvs[triangle];
-        levels = look_up(*images_[material], blend(weights, uvs[0], uvs[1], uvs[2]));
-    }
+    const Rgb tint = material < mesh_.materials.size() ? mesh_.materials[material].colour : white;
+    Vec3 levels = textures_.at(triangle, weights).value_or(to_levels(white));
     if (tint == white && mesh_.colours.empty()) return levels;
 
     Vec3 light = light_of(to_rgb(levels)).cwiseProduct(light_of(tint));
@@ -60,11 +74,6 @@ Vec3 SurfaceColours::at(std::uint32_t triangle, const Vec3& weights) const {
             blend(weights, light_of(mesh_.colours[a]), light_of(mesh_.colours[b]), light_of(mesh_.colours[c])).array();
     }
     return to_levels({to_srgb(light[0]), to_srgb(light[1]), to_srgb(light[2])});
-}
-
-bool shows_colour(const Mesh& mesh) {
-    return is_textured(mesh) || !mesh.colours.empty() ||
-           std::ranges::any_of(mesh.materials, [](const Material& material) { return material.colour != white; });
 }
 
 }  // namespace scan

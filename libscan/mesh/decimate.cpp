@@ -1,0 +1,86 @@
+#include "libscan/mesh/decimate.hpp"
+
+#include <algorithm>
+
+#include "libscan/core/error.hpp"
+#include "libscan/mesh/detail/collapser.hpp"
+#include "libscan/mesh/detail/deviation.hpp"
+#include "libscan/mesh/weld.hpp"
+
+namespace scan {
+namespace {
+
+/// The welded surface without its textures. A textured mesh loses its materials too, since baking replaces them.
+Mesh bare_surface(const Mesh& mesh) {
+    Mesh bare{.origin = mesh.origin,
+              .vertices = mesh.vertices,
+              .colours = mesh.colours,
+              .triangles = mesh.triangles,
+              .filled = mesh.filled};
+    if (!is_textured(mesh)) {
+        bare.material_ids = mesh.material_ids;
+        for (const Material& material : mesh.materials) bare.materials.push_back({material.name, material.colour});
+    }
+    return weld(std::move(bare));
+}
+
+Metres distance_between(const Mesh& light, const Mesh& original, const SurfaceIndex& original_index) {
+    return std::max(greatest_distance(light, original_index), greatest_distance(original, SurfaceIndex(light)));
+}
+
+/// Collapses are tested only at sample points, so the result is measured, and made again more strictly if it fails.
+Decimated within_error(Mesh surface, Metres max_error, CollapseOptions collapse) {
+    constexpr int most_attempts = 6;
+    constexpr double margin = 0.9;
+    const SurfaceIndex index(surface);
+    collapse.original = &index;
+    Metres limit = margin * max_error;
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+        collapse.max_rms = collapse.max_distance = static_cast<float>(limit);
+        Mesh light = collapse_edges(surface, collapse);
+        const Metres error = distance_between(light, surface, index);
+        if (error <= max_error) return {std::move(light), error};
+        limit *= margin * std::max(0.5, max_error / error);
+    }
+    return {std::move(surface), 0};
+}
+
+Decimated to_count(Mesh surface, const CollapseOptions& collapse, bool measure) {
+    if (!measure) return {collapse_edges(std::move(surface), collapse), {}};
+    Mesh light = collapse_edges(surface, collapse);
+    const Metres error = distance_between(light, surface, SurfaceIndex(surface));
+    return {std::move(light), error};
+}
+
+}  // namespace
+
+Decimated decimate(const Mesh& mesh, const DecimateOptions& options) {
+    if (!options.triangles && !options.max_error) throw InputError("no limit to decimate to; give a count or an error");
+    if (options.max_error && !(*options.max_error > 0)) throw InputError("the error to decimate to must be above 0");
+    Mesh surface = bare_surface(mesh);
+    const auto has_area = [&](const Triangle& triangle) { return !area_normal(surface, triangle).isZero(0); };
+    if (std::ranges::none_of(surface.triangles, has_area)) {
+        throw InputError("no triangle has an area, so there is nothing to decimate; export the mesh again");
+    }
+    const CollapseOptions collapse{.triangles = options.triangles.value_or(0),
+                                   .weigh_colours = options.texture.has_value()};
+    const std::size_t count = surface.triangles.size();
+
+    Decimated result;
+    if (count <= collapse.triangles) {
+        result = {std::move(surface), 0};
+    } else if (options.max_error) {
+        result = within_error(std::move(surface), *options.max_error, collapse);
+    } else {
+        result = to_count(std::move(surface), collapse, options.measure);
+    }
+    if (!options.texture || !is_textured(mesh)) return result;
+
+    const bool asks_for_other_texture =
+        options.texture->texture_size || options.texture->texel || options.texture->normal_map;
+    const bool is_unchanged = result.mesh.triangles.size() == count && !asks_for_other_texture;
+    result.mesh = is_unchanged ? weld(mesh) : bake(std::move(result.mesh), mesh, *options.texture).mesh;
+    return result;
+}
+
+}  // namespace scan

@@ -1,0 +1,96 @@
+#include "libscan/mesh/detail/collapse_rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scan {
+namespace {
+
+/// A triangle may turn until the cosine between its old and new normals is this.
+constexpr float least_cosine = 0.25F;
+
+/// Of a triangle's quality, where equilateral is 1. Rails and pipes need long thin triangles.
+constexpr float least_quality = 0.015F;
+
+/// Triangles whose normals sum to this share of their area lie roughly in one plane.
+constexpr float flat_share = 0.75F;
+
+/// A collapse may not gather more triangles than this at a vertex that had fewer.
+constexpr std::size_t most_triangles = 24;
+
+bool is_on_border(const Fan& fan) {
+    return std::ranges::any_of(fan.ring, [](const Neighbour& neighbour) { return neighbour.faces == 1; });
+}
+
+bool makes_twins(const Collapse& collapse) {
+    const auto seam = collapse.staying.begin() + std::ssize(collapse.kept.wedges) - std::ssize(collapse.dying);
+    return std::any_of(collapse.staying.begin(), seam, [&](const Wedge& ours) {
+        return std::any_of(seam, collapse.staying.end(), [&](const Wedge& theirs) {
+            return theirs.touches(ours.next) && theirs.touches(ours.previous);
+        });
+    });
+}
+
+struct Facet {
+    Facet(const Vec3& hub, const Vec3& next, const Vec3& previous)
+        : normal((next - hub).cross(previous - hub)), size(normal.norm()) {
+        constexpr float twice_root_three = 3.4641016F;
+        const float sides =
+            (next - hub).squaredNorm() + (previous - hub).squaredNorm() + (next - previous).squaredNorm();
+        quality = sides > 0 ? twice_root_three * size / sides : 0;
+    }
+
+    Vec3 normal;  ///< Its length is `size`.
+    float size;   ///< Twice the area.
+    float quality;
+};
+
+}  // namespace
+
+bool keeps_topology(const Collapse& collapse) {
+    const bool along_border = collapse.dying.size() == 1;
+    if (!along_border && is_on_border(collapse.kept) && is_on_border(collapse.gone)) return false;
+    if (collapse.staying.size() >
+        std::max({most_triangles, collapse.kept.wedges.size(), collapse.gone.wedges.size()})) {
+        return false;
+    }
+    for (const auto [vertex, faces] : collapse.kept.ring) {
+        const std::uint32_t other_faces = collapse.gone.faces_toward(vertex);
+        if (other_faces == 0) continue;
+        const auto lost =
+            std::ranges::count_if(collapse.dying, [&](const Wedge& wedge) { return wedge.touches(vertex); });
+        const auto merged = faces + other_faces - 2 * lost;
+        if (lost == 0 && !(along_border && merged == 2)) return false;
+        if (merged == 0 || merged > std::max({2U, faces, other_faces})) return false;
+    }
+    return !makes_twins(collapse);
+}
+
+bool keeps_shape(const LiveMesh& live, const std::vector<Wedge>& wedges, const Vec3& position) {
+    // A triangle with less quality than this has no normal that can be trusted.
+    constexpr float degenerate = 1e-5F;
+    Vec3 mean = Vec3::Zero();
+    float size = 0;
+    for (const Wedge& wedge : wedges) {
+        const Vec3& hub = live.position(wedge.hub);
+        const Vec3 normal = (live.position(wedge.next) - hub).cross(live.position(wedge.previous) - hub);
+        mean += normal;
+        size += normal.norm();
+    }
+    const bool is_flat = mean.norm() > flat_share * size;
+    mean.normalize();
+
+    return std::ranges::all_of(wedges, [&](const Wedge& wedge) {
+        const Facet before(live.position(wedge.hub), live.position(wedge.next), live.position(wedge.previous));
+        const Facet after(position, live.position(wedge.next), live.position(wedge.previous));
+        if (after.quality < std::min(least_quality, before.quality)) return false;
+        const float facing = after.normal.dot(mean);
+        if (before.quality < degenerate) return !is_flat || facing >= 0;
+        // On flat surface the neighbours say which way is right, so that small turns cannot add up to a flip.
+        if (is_flat && facing >= least_cosine * after.size) return true;
+        if (is_flat && facing * before.size < before.normal.dot(mean) * after.size) return false;
+        return after.normal.dot(before.normal) >= least_cosine * after.size * before.size;
+    });
+}
+
+}  // namespace scan

@@ -1,0 +1,123 @@
+#include "libscan/mesh/detail/deviation.hpp"
+
+#include <algorithm>
+
+#include "libscan/core/detail/parallel.hpp"
+#include "libscan/mesh/detail/area_samples.hpp"
+#include "libscan/mesh/detail/closest_point.hpp"
+#include "libscan/mesh/detail/edges.hpp"
+
+namespace scan {
+namespace {
+
+/// A sample nearer than this share of the greatest distance yet seen is not looked at again.
+constexpr float promising_share = 0.6F;
+
+/// Besides vertices, edges and centres, this many samples are spread by area.
+constexpr double area_samples = 100'000;
+
+/// How many of the furthest samples are moved uphill.
+constexpr std::size_t climbers = 300;
+
+struct Sample {
+    std::uint32_t triangle;
+    Vec3 weights;
+    float distance;
+};
+
+class Survey {
+public:
+    Survey(const Mesh& from, const SurfaceIndex& to) : from_(from), to_(to), owners_(from.vertices.size()) {
+        for (Side corner = 0; corner < 3 * from.triangles.size(); ++corner) owners_[tail(from, corner)] = corner;
+        const double whole = area(from);
+        samples_per_area_ = whole > 0 ? static_cast<float>(area_samples / whole) : 0;
+    }
+
+    /// A first answer, from a few vertices.
+    [[nodiscard]] float glance() const {
+        constexpr std::size_t count = 1000;
+        float greatest = 0;
+        for (std::size_t i = 0; i < from_.triangles.size(); i += from_.triangles.size() / count + 1) {
+            greatest = std::max(greatest, sample(i, Vec3::UnitX()).distance);
+        }
+        return greatest;
+    }
+
+    /// Adds a triangle's furthest sample to `found`, if it is promising, and raises `greatest` to it.
+    void visit(std::uint32_t index, float& greatest, std::vector<Sample>& found) const {
+        const Triangle& triangle = from_.triangles[index];
+        const Vec3 normal = area_normal(from_, triangle);
+        Sample furthest{index, Vec3::Zero(), promising_share * greatest};
+        const auto test = [&, unit = normal.normalized()](const Vec3& weights) {
+            if (crosses_within(to_, position_on(from_, triangle, weights), unit, furthest.distance)) return;
+            const Sample here = sample(index, weights);
+            if (here.distance > furthest.distance) furthest = here;
+        };
+        bool is_large = false;
+        for (int corner = 0; corner < 3; ++corner) {
+            const int next = (corner + 1) % 3;
+            if (owners_[triangle[corner]] == 3 * index + corner) test(Vec3::Unit(corner));
+            if ((from_.vertices[triangle[corner]] - from_.vertices[triangle[next]]).norm() < greatest) continue;
+            test((Vec3::Unit(corner) + Vec3::Unit(next)) / 2);
+            is_large = true;
+        }
+        if (is_large) test(Vec3::Constant(1.0F / 3));
+        const auto count = static_cast<std::size_t>(normal.norm() / 2 * samples_per_area_);
+        for (std::size_t i = 1; i < count; ++i) test(spread_weights(i));
+        if (furthest.weights.isZero()) return;
+        greatest = std::max(greatest, furthest.distance);
+        found.push_back(furthest);
+    }
+
+    /// Moves a sample within its triangle for as long as that takes it further from the other surface.
+    [[nodiscard]] Sample climb(Sample best) const {
+        constexpr int most_rounds = 24;
+        float step = 0.25F;
+        for (int round = 0; round < most_rounds && step > 1e-3F; ++round) {
+            const Sample start = best;
+            for (int way = 0; way < 6; ++way) {
+                const int source = way / 2;
+                const int sink = (source + 1 + way % 2) % 3;
+                const float shift = std::min(step, start.weights[source]);
+                if (shift <= 0) continue;
+                const Sample moved =
+                    sample(start.triangle, start.weights + shift * (Vec3::Unit(sink) - Vec3::Unit(source)));
+                if (moved.distance > best.distance) best = moved;
+            }
+            if (best.distance == start.distance) step /= 2;
+        }
+        return best;
+    }
+
+private:
+    [[nodiscard]] Sample sample(std::uint32_t triangle, const Vec3& weights) const {
+        const auto nearest = to_.closest(position_on(from_, from_.triangles[triangle], weights));
+        return {triangle, weights, nearest ? nearest->distance : 0};
+    }
+
+    const Mesh& from_;
+    const SurfaceIndex& to_;
+    std::vector<Side> owners_;  ///< Per vertex: the one corner that samples it.
+    float samples_per_area_ = 0;
+};
+
+}  // namespace
+
+float greatest_distance(const Mesh& from, const SurfaceIndex& to) {
+    constexpr std::size_t run = 4096;
+    const Survey survey(from, to);
+    float greatest = survey.glance();
+    const auto visit_run = [&](std::size_t number, std::vector<Sample>& found) {
+        float greatest_in_run = greatest;
+        const std::size_t end = std::min((number + 1) * run, from.triangles.size());
+        for (std::size_t i = number * run; i < end; ++i) survey.visit(i, greatest_in_run, found);
+    };
+    std::vector<Sample> samples = parallel_collect<Sample>((from.triangles.size() + run - 1) / run, visit_run, 1);
+    std::ranges::stable_sort(samples, std::greater(), &Sample::distance);
+    samples.resize(std::min(samples.size(), climbers));
+    parallel_for(samples.size(), [&](std::size_t i) { samples[i] = survey.climb(samples[i]); }, 16);
+    for (const Sample& sample : samples) greatest = std::max(greatest, sample.distance);
+    return greatest;
+}
+
+}  // namespace scan

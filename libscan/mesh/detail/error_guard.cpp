@@ -1,0 +1,108 @@
+#include "libscan/mesh/detail/error_guard.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "libscan/mesh/detail/area_samples.hpp"
+#include "libscan/mesh/detail/closest_point.hpp"
+#include "libscan/mesh/detail/deviation.hpp"
+
+namespace scan {
+namespace {
+
+constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+/// How many points to test inside something `length` long.
+int probes_along(float length, float limit) {
+    constexpr float limits_between_probes = 2;
+    constexpr float most = 7;
+    return static_cast<int>(std::min(length / (limits_between_probes * limit), most));
+}
+
+Vec3 probe(const Vec3& from, const Vec3& to, int index, int count) {
+    return from + (to - from) * (static_cast<float>(index + 1) / static_cast<float>(count + 1));
+}
+
+}  // namespace
+
+ErrorGuard::ErrorGuard(const LiveMesh& live, const SurfaceIndex& original, float limit)
+    : live_(live), original_(original), limit_(limit), first_(live.mesh().triangles.size(), none) {
+    const Mesh& mesh = live.mesh();
+    const Edges edges(mesh);
+    const auto typical_edge = static_cast<float>(std::sqrt(area(mesh) / static_cast<double>(mesh.vertices.size())));
+    std::vector<std::uint8_t> seen(mesh.vertices.size(), 0);
+    for (Side side = 0; side < edges.size(); ++side) {
+        const Vec3& from = mesh.vertices[tail(mesh, side)];
+        const Vec3& to = mesh.vertices[head(mesh, side)];
+        if (!std::exchange(seen[tail(mesh, side)], 1)) add_witness(side / 3, from);
+        if (!edges.stands_for_edge(side)) continue;
+        const int count = probes_along((to - from).norm(), std::max(limit, typical_edge / 3));
+        for (int i = 0; i < count; ++i) add_witness(side / 3, probe(from, to, i, count));
+    }
+}
+
+void ErrorGuard::add_witness(std::uint32_t triangle, const Vec3& position) {
+    witnesses_.push_back({position, std::exchange(first_[triangle], static_cast<std::uint32_t>(witnesses_.size()))});
+}
+
+bool ErrorGuard::stays_near_original(const Collapse& collapse) const {
+    const Vec3& hub = collapse.position;
+    if (!original_.closest(hub, limit_)) return false;
+    for (const Wedge& wedge : collapse.staying) {
+        const Vec3& next = live_.position(wedge.next);
+        const Vec3& previous = live_.position(wedge.previous);
+        const Vec3 normal = (next - hub).cross(previous - hub);
+        const auto is_near = [&, unit = normal.normalized()](const Vec3& spot) {
+            return crosses_within(original_, spot, unit, limit_) || original_.closest(spot, limit_);
+        };
+        // Each spoke is some wedge's `next`, except the last on a border.
+        const bool is_last = std::ranges::count(collapse.staying, wedge.previous, &Wedge::next) == 0;
+        for (const Vec3* end : {&next, &previous}) {
+            if (end == &previous && !is_last) continue;
+            const int count = std::max(1, probes_along((*end - hub).norm(), limit_));
+            for (int i = 0; i < count; ++i) {
+                if (!is_near(probe(hub, *end, i, count))) return false;
+            }
+        }
+        const int count = probes_along(std::sqrt(normal.norm()), limit_);
+        if (!is_near((hub + next + previous) / 3)) return false;
+        for (int i = 1; i < count; ++i) {
+            if (!is_near(blend(spread_weights(i), hub, next, previous))) return false;
+        }
+    }
+    return true;
+}
+
+const Wedge* ErrorGuard::find_home(const Vec3& witness, const Collapse& collapse, const Wedge& likely) const {
+    const auto holds = [&](const Wedge& wedge) {
+        return nearest_on_triangle(witness, collapse.position, live_.position(wedge.next),
+                                   live_.position(wedge.previous))
+                   .squared_distance <= limit_ * limit_;
+    };
+    if (holds(likely)) return &likely;
+    const auto home = std::ranges::find_if(collapse.staying, holds);
+    return home == collapse.staying.end() ? nullptr : &*home;
+}
+
+bool ErrorGuard::admit(const Collapse& collapse) {
+    thread_local std::vector<std::pair<std::uint32_t, std::uint32_t>> moves;
+    moves.clear();
+    const auto rehouse = [&](const Wedge& from, const Wedge& likely) {
+        for (std::uint32_t witness = first_[from.triangle()]; witness != none; witness = witnesses_[witness].next) {
+            const Wedge* home = find_home(witnesses_[witness].position, collapse, likely);
+            if (home == nullptr) return false;
+            moves.emplace_back(witness, home->triangle());
+        }
+        return true;
+    };
+    if (!std::ranges::all_of(collapse.dying, [&](const Wedge& wedge) { return rehouse(wedge, collapse.staying[0]); }) ||
+        !std::ranges::all_of(collapse.staying, [&](const Wedge& wedge) { return rehouse(wedge, wedge); }) ||
+        !stays_near_original(collapse)) {
+        return false;
+    }
+    for (const Wedge& wedge : collapse.staying) first_[wedge.triangle()] = none;
+    for (const auto& [witness, triangle] : moves) witnesses_[witness].next = std::exchange(first_[triangle], witness);
+    return true;
+}
+
+}  // namespace scan

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "libscan/mesh/detail/edges.hpp"
+#include "libscan/mesh/detail/parts.hpp"
+
+namespace scan {
+
+/// Joined triangles that face roughly one way, and do not overlap when seen from there.
+struct Chart {
+    Part triangles;
+    std::vector<Side> outline;
+    Vec3 corner = Vec3::Zero();   ///< The top left of the tightest rectangle about it, seen from the front.
+    Vec3 across = Vec3::UnitX();  ///< Unit vectors along the rectangle's sides; `across` is along the longer.
+    Vec3 down = Vec3::UnitY();
+    Vec2 size = Vec2::Zero();  ///< Metres.
+    Box bounds;
+
+    /// Metres from `corner`, across and down.
+    [[nodiscard]] Vec2 flatten(const Vec3& point) const {
+        const Vec3 offset = point - corner;
+        return {offset.dot(across), offset.dot(down)};
+    }
+};
+
+/// Puts each triangle in one chart. A chart reaches no further than `reach` from its middle, unless its largest
+/// triangle does. The mesh need not be welded or manifold.
+///
+/// Open3D's atlas is not used: it takes seconds for a few thousand triangles.
+[[nodiscard]] std::vector<Chart> find_charts(const Mesh& mesh, float reach);
+
+/// Sorts some charts into `count` compact groups, with equal shares of `weights`, one per member. Returns indices into
+/// `members`.
+[[nodiscard]] std::vector<Part> group_charts(std::span<const Chart* const> members, std::span<const float> weights,
+                                             std::size_t count);
+
+}  // namespace scan
