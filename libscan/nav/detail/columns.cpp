@@ -1,0 +1,90 @@
+#include "libscan/nav/detail/columns.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "libscan/nav/detail/voxels.hpp"
+
+namespace scan::nav {
+namespace {
+
+constexpr int tile_cells = Tiling::tile_cells;
+constexpr int tile_bits = std::countr_zero(unsigned{tile_cells});
+constexpr Metres deepest_drop = 12;
+
+}  // namespace
+
+Columns::Tile Columns::make_tile(const GridIndex& tile) const {
+    Tile made;
+    if (!tiling().tiles().contains(tile)) return made;
+    const Voxels voxels(tiling(), tile);
+    const float ample = tiling().radius_in_cells() + 2;  // Past this, the tile's border shows in the clearance.
+    for (int cell = 0; cell < tile_cells * tile_cells; ++cell) {
+        made.firsts.push_back(made.layers.size());
+        const int column = cell % tile_cells + tiling().border() + (cell / tile_cells + tiling().border()) * voxels.solid.width;
+        unsigned open = voxels.floor.cells[column].index;
+        for (const rcSpan* span = voxels.solid.spans[column]; span != nullptr; span = span->next) {
+            made.layers.push_back({.bottom = voxels.base + static_cast<int>(span->smin),
+                                   .top = voxels.base + static_cast<int>(span->smax),
+                                   .clearance = span->area == RC_NULL_AREA ? 0 : std::min(voxels.clearance[open++], ample),
+                                   .is_blocked = span->area == blocked_area});
+        }
+    }
+    made.firsts.push_back(made.layers.size());
+    return made;
+}
+
+std::span<const Layer> Columns::layers_at(const GridIndex& cell) {
+    const GridIndex index{cell[0] >> tile_bits, cell[1] >> tile_bits};
+    const auto [entry, is_new] = tiles_.try_emplace(index);
+    Tile& tile = entry->second;
+    if (is_new) tile = make_tile(index);
+    if (tile.layers.empty()) return {};
+    const int within = (cell[0] & (tile_cells - 1)) + (cell[1] & (tile_cells - 1)) * tile_cells;
+    return std::span(tile.layers).subspan(tile.firsts[within], tile.firsts[within + 1] - tile.firsts[within]);
+}
+
+Entry Columns::enter(const GridIndex& cell, int height) {
+    const std::span<const Layer> layers = layers_at(cell);
+    const int climb = tiling().climb();
+    const int headroom = tiling().headroom();
+    const auto above = std::ranges::find_if(layers, [&](const Layer& layer) { return layer.top > height + climb; });
+    const Layer* below = above == layers.begin() ? nullptr : &*(above - 1);
+    const bool is_level = below != nullptr && below->top >= height - climb;
+    const int floor = is_level ? std::max(below->top, height) : height;
+    if (above != layers.end() && above->bottom - floor < headroom) {
+        if (above->bottom - floor > climb) return {Hindrance::headroom, is_level ? below->top : height, above->bottom - floor};
+        // Whatever else stands within the walker's height is part of what it would have to climb.
+        int top = above->top;
+        for (auto layer = above; layer != layers.end() && layer->bottom - top <= climb; ++layer) top = layer->top;
+        if (top - height >= headroom) return {Hindrance::wall, height};
+        return {Hindrance::step, top, top - height};
+    }
+    if (is_level) {
+        if (below->clearance > 0) return {.height = below->top, .clearance = below->clearance};
+        return {below->is_blocked ? Hindrance::blocked : Hindrance::slope, below->top};
+    }
+    if (below == nullptr || (height - below->top) * tiling().voxel() > deepest_drop) return {Hindrance::hole, height};
+    return {Hindrance::step, below->top, height - below->top};
+}
+
+Place Columns::place_at(const Eigen::Vector3d& spot) {
+    Place place{tiling().cell_at(from_above(spot)), static_cast<int>(std::lround(spot.y() / tiling().voxel()))};
+    const std::span<const Layer> layers = layers_at(place.cell);
+    const auto offset = [&](const Layer& layer) { return std::abs(layer.top - place.height); };
+    if (!layers.empty()) place.height = std::ranges::min_element(layers, {}, offset)->top;
+    return place;
+}
+
+Eigen::Vector3d Columns::spot_at(const Place& place) const {
+    return at_height(tiling().centre_of(place.cell), place.height * tiling().voxel());
+}
+
+std::optional<std::uint32_t> Columns::group_at(const Place& place) const {
+    const auto footing = parts_.footing(spot_at(place), tiling().cell() / 2);
+    if (!footing || std::abs(footing->spot.y() - spot_at(place).y()) > tiling().walker().step + 0.1) return std::nullopt;
+    return parts_.islands[parts_.island_of(footing->polygon)].group;
+}
+
+}  // namespace scan::nav

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "libscan/nav/detail/parts.hpp"
+#include "libscan/nav/obstacle.hpp"
+
+namespace scan::nav {
+
+/// A run of solid voxels in a column. Heights are in voxels from y = 0.
+struct Layer {
+    int bottom = 0;
+    int top = 0;
+    float clearance = 0;  ///< In cells; 0 if its top is not floor with headroom.
+    bool is_blocked = false;
+};
+
+/// A cell and a height in it, whether or not there is floor.
+struct Place {
+    GridIndex cell{};
+    int height = 0;
+
+    auto operator<=>(const Place&) const = default;
+
+    [[nodiscard]] std::array<GridIndex, 4> neighbours() const {
+        return {{{cell[0] - 1, cell[1]}, {cell[0] + 1, cell[1]}, {cell[0], cell[1] - 1}, {cell[0], cell[1] + 1}}};
+    }
+};
+
+struct PlaceHash {
+    std::size_t operator()(const Place& place) const {
+        return (place.height * 1'000'003ULL + place.cell[1]) * 100'003ULL + place.cell[0];
+    }
+};
+
+/// What a walker meets on entering a cell.
+struct Entry {
+    std::optional<Hindrance> trouble;  ///< None on floor that has headroom.
+    int height = 0;                    ///< Of the surface that it reaches; where there is none, its own.
+    int size = 0;                      ///< The headroom or the step, in voxels.
+    float clearance = 0;
+};
+
+/// The voxels of the whole scene, across tiles. A tile is made when it is first asked for.
+class Columns {
+public:
+    explicit Columns(const Navmesh::Parts& parts) : parts_(parts) {}
+
+    [[nodiscard]] const Tiling& tiling() const { return parts_.tiling; }
+
+    [[nodiscard]] Entry enter(const GridIndex& cell, int height);
+
+    /// The place on the floor at a spot of the navmesh.
+    [[nodiscard]] Place place_at(const Eigen::Vector3d& spot);
+    [[nodiscard]] Eigen::Vector3d spot_at(const Place& place) const;
+
+    /// The group of islands whose navmesh covers a place, if any does.
+    [[nodiscard]] std::optional<std::uint32_t> group_at(const Place& place) const;
+
+private:
+    struct Tile {
+        std::vector<std::uint32_t> firsts;  ///< Per cell, its first layer; then their number.
+        std::vector<Layer> layers;
+    };
+
+    [[nodiscard]] std::span<const Layer> layers_at(const GridIndex& cell);
+    [[nodiscard]] Tile make_tile(const GridIndex& tile) const;
+
+    const Navmesh::Parts& parts_;
+    std::map<GridIndex, Tile> tiles_;
+};
+
+/// Where a search begins, and the group of islands that it is to reach.
+struct Quest {
+    std::vector<Place> starts;
+    std::uint32_t goal = 0;
+};
+
+/// The tightest place on the widest way over floor, if there is any such way.
+[[nodiscard]] std::optional<Place> find_bottleneck(Columns& columns, const Quest& quest);
+
+/// The opening at a bottleneck, measured on the triangles.
+[[nodiscard]] Obstacle measure_opening(Columns& columns, const Place& bottleneck);
+
+/// The worst hindrance on the way that has the least of them. Nothing if that way is only narrow, or if none is near.
+[[nodiscard]] std::optional<Obstacle> force_way(Columns& columns, const Quest& quest);
+
+}  // namespace scan::nav

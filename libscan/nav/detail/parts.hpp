@@ -1,0 +1,79 @@
+#pragma once
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include "libscan/nav/detail/tiling.hpp"
+
+namespace scan {
+namespace nav {
+
+/// A triangle of the navmesh, anticlockwise from above.
+struct Face {
+    std::array<Eigen::Vector3d, 3> corners;
+    std::uint32_t island = 0;
+
+    [[nodiscard]] Outline outline() const {
+        return {from_above(corners[0]), from_above(corners[1]), from_above(corners[2])};
+    }
+
+    [[nodiscard]] Eigen::AlignedBox2d plan_bounds() const {
+        return Eigen::AlignedBox2d(from_above(corners[0])).extend(from_above(corners[1])).extend(from_above(corners[2]));
+    }
+
+    /// The point of its plane above or below `spot`.
+    [[nodiscard]] Eigen::Vector3d under(const PlanPoint& spot) const;
+};
+
+/// Polygons that can be walked between.
+struct Island {
+    double area = 0;
+    Eigen::AlignedBox3d box;
+    bool is_buried = false;  ///< It lies inside a solid, such as a machine that stands on a floor.
+    bool is_floor = false;   ///< It reaches the ground, or a link, or is too large for a table top.
+    std::uint32_t group = 0;  ///< The same for islands that links join.
+};
+
+/// A place on the navmesh.
+struct Footing {
+    dtPolyRef polygon = 0;
+    Vec3 spot = Vec3::Zero();
+};
+
+}  // namespace nav
+
+struct Navmesh::Parts {
+    explicit Parts(nav::Tiling sorted) : tiling(std::move(sorted)) {}
+
+    nav::Tiling tiling;
+    std::vector<std::vector<unsigned char>> tile_data;  ///< `detour` points into it.
+    dtNavMesh detour;
+    dtNavMeshQuery query;  ///< For the queries that need no search, which may run on many threads.
+    dtQueryFilter filter;
+    std::vector<std::vector<std::uint32_t>> island_of_polygon;  ///< By tile, then polygon.
+    std::vector<nav::Face> faces;
+    std::vector<nav::Island> islands;
+
+    [[nodiscard]] std::uint32_t island_of(dtPolyRef polygon) const {
+        return island_of_polygon[detour.decodePolyIdTile(polygon)][detour.decodePolyIdPoly(polygon)];
+    }
+
+    /// The footing of a spot that lies on the navmesh, or within `reach` of it as seen from above.
+    [[nodiscard]] std::optional<nav::Footing> footing(const Eigen::Vector3d& spot, Metres reach = 0.01) const;
+};
+
+namespace nav {
+
+/// Fills in `island_of_polygon`, `faces` and `islands`, each island in a group of its own.
+void find_islands(Navmesh::Parts& parts);
+
+struct Hit {
+    Metres distance = 0;
+    bool from_behind = false;
+};
+
+/// The first of the geometry's triangles between two spots.
+[[nodiscard]] std::optional<Hit> first_hit(const Tiling& tiling, const Eigen::Vector3d& from, const Eigen::Vector3d& to);
+
+}  // namespace nav
+}  // namespace scan

@@ -1,0 +1,173 @@
+#include <algorithm>
+#include <queue>
+#include <unordered_map>
+
+#include "libscan/nav/detail/columns.hpp"
+
+namespace scan::nav {
+namespace {
+
+constexpr std::size_t most_places = 6'000'000;  // 10,000 square metres at the finest cells.
+
+struct Visit {
+    Place place;
+    Entry entry;
+    std::uint32_t parent = 0;   ///< Its own number, for a start.
+    float cost = 0;             ///< The search takes the least first.
+    int unsupported = 0;        ///< Cells since the last that had a surface.
+    bool has_left_navmesh = false;
+};
+
+/// A best-first search over places.
+class Search {
+public:
+    Search(Columns& columns, const Quest& quest) : columns_(columns), goal_(quest.goal) {
+        for (const Place& start : quest.starts) {
+            offer({.place = start, .entry = columns.enter(start.cell, start.height), .parent = size()});
+        }
+    }
+
+    /// The visits from the goal back to a start; none if there is no way. `price` gives the cost of a visit that follows
+    /// another, or nothing if it may not.
+    template <class Price>
+    std::vector<Visit> run(const Price& price) {
+        while (!open_.empty() && size() < most_places) {
+            const std::uint32_t index = open_.top().second;
+            open_.pop();
+            const Visit visit = visits_[index];
+            if (visit.cost > least_cost_.at(visit.place)) continue;
+            if (is_goal(visit)) return trace(index);
+            for (const GridIndex& cell : visit.place.neighbours()) {
+                Visit next{.entry = columns_.enter(cell, visit.place.height), .parent = index};
+                next.place = {cell, next.entry.height};
+                next.has_left_navmesh = visit.has_left_navmesh || !fits(next);
+                const bool floats = next.entry.trouble == Hindrance::hole || next.entry.trouble == Hindrance::wall;
+                next.unsupported = floats ? visit.unsupported + 1 : 0;
+                const std::optional<float> cost = price(visit, next);
+                if (!cost) continue;
+                next.cost = *cost;
+                offer(next);
+            }
+        }
+        return {};
+    }
+
+private:
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(visits_.size()); }
+
+    [[nodiscard]] bool fits(const Visit& visit) const {
+        return visit.entry.clearance >= columns_.tiling().radius_in_cells();
+    }
+
+    /// Asking Detour is slow, so on the floor where the search began only a few cells ask.
+    [[nodiscard]] bool is_goal(const Visit& visit) const {
+        const bool asks = visit.has_left_navmesh || (visit.place.cell[0] % 8 == 0 && visit.place.cell[1] % 8 == 0);
+        return asks && fits(visit) && columns_.group_at(visit.place) == goal_;
+    }
+
+    void offer(const Visit& visit) {
+        const auto [known, is_new] = least_cost_.try_emplace(visit.place, visit.cost);
+        if (!is_new && known->second <= visit.cost) return;
+        known->second = visit.cost;
+        open_.emplace(visit.cost, size());
+        visits_.push_back(visit);
+    }
+
+    [[nodiscard]] std::vector<Visit> trace(std::uint32_t index) const {
+        std::vector<Visit> way{visits_[index]};
+        for (; visits_[index].parent != index; index = visits_[index].parent) way.push_back(visits_[visits_[index].parent]);
+        return way;
+    }
+
+    using Ticket = std::pair<float, std::uint32_t>;
+
+    Columns& columns_;
+    std::uint32_t goal_;
+    std::vector<Visit> visits_;
+    std::unordered_map<Place, float, PlaceHash> least_cost_;
+    std::priority_queue<Ticket, std::vector<Ticket>, std::greater<>> open_;
+};
+
+/// How unlikely it is that the way was meant to lead here. A lintel, a crate or a few metres of missing floor each cost
+/// less than the thinnest wall.
+float trouble_cost(const Tiling& tiling, const Entry& entry) {
+    const auto cell = static_cast<float>(tiling.cell());
+    if (!entry.trouble) return cell * (0.1F + 4 * std::max(0.0F, 1 - entry.clearance / tiling.radius_in_cells()));
+    switch (*entry.trouble) {
+        case Hindrance::wall:
+            return 300;
+        case Hindrance::step:
+            return 20 + 20 * static_cast<float>(entry.size * tiling.voxel());
+        case Hindrance::hole:
+            return 60 * cell;
+        case Hindrance::headroom:
+            return 40 * cell;
+        default:
+            return 15 * cell;
+    }
+}
+
+/// Visits in a row that have one kind of trouble.
+struct Stretch {
+    std::span<const Visit> visits;
+    float cost = 0;
+};
+
+std::vector<Stretch> troubled_stretches(const Tiling& tiling, std::span<const Visit> way) {
+    std::vector<Stretch> stretches;
+    for (std::size_t begin = 0, end = 0; begin < way.size(); begin = end) {
+        float cost = 0;
+        for (; end < way.size() && way[end].entry.trouble == way[begin].entry.trouble; ++end) {
+            cost += trouble_cost(tiling, way[end].entry);
+        }
+        if (way[begin].entry.trouble) stretches.push_back({way.subspan(begin, end - begin), cost});
+    }
+    return stretches;
+}
+
+Obstacle describe(const Columns& columns, std::span<const Visit> visits) {
+    const Tiling& tiling = columns.tiling();
+    const auto size_of = [](const Visit& visit) { return visit.entry.size; };
+    Obstacle obstacle{.kind = *visits.front().entry.trouble, .position = columns.spot_at(visits[visits.size() / 2].place)};
+    if (obstacle.kind == Hindrance::headroom) {
+        obstacle.size = size_of(*std::ranges::min_element(visits, {}, size_of)) * tiling.voxel();
+    } else if (obstacle.kind == Hindrance::step) {
+        obstacle.size = size_of(*std::ranges::max_element(visits, {}, size_of)) * tiling.voxel();
+    } else {
+        obstacle.size = (columns.spot_at(visits.front().place) - columns.spot_at(visits.back().place)).norm() + tiling.cell();
+    }
+    return obstacle;
+}
+
+}  // namespace
+
+std::optional<Place> find_bottleneck(Columns& columns, const Quest& quest) {
+    // Always taking the roomiest cell next grows a maximum spanning tree, whose paths are the widest.
+    const float ample = columns.tiling().radius_in_cells() + 2;
+    std::vector<Visit> way = Search(columns, quest).run([&](const Visit&, const Visit& next) {
+        return next.entry.trouble ? std::nullopt : std::optional(ample - next.entry.clearance);
+    });
+    if (way.empty()) return std::nullopt;
+    const float tightest = std::ranges::max_element(way, {}, &Visit::cost)->cost;
+    std::erase_if(way, [&](const Visit& visit) { return visit.cost < tightest; });
+    return way[way.size() / 2].place;
+}
+
+std::optional<Obstacle> force_way(Columns& columns, const Quest& quest) {
+    constexpr Metres longest_leap = 4;
+    constexpr float nearly = 0.7F;
+    const Tiling& tiling = columns.tiling();
+    const std::vector<Visit> way = Search(columns, quest).run([&](const Visit& visit, const Visit& next) {
+        if (next.unsupported * tiling.cell() > longest_leap) return std::optional<float>();
+        return std::optional(visit.cost + trouble_cost(tiling, next.entry));
+    });
+    const std::vector<Stretch> stretches = troubled_stretches(tiling, way);
+    if (stretches.empty()) return std::nullopt;
+    // Of the two sides of a crate, the one that faces the wider world is the one that people meet.
+    const float worst = std::ranges::max_element(stretches, {}, &Stretch::cost)->cost;
+    return describe(columns, std::ranges::find_if(stretches, [&](const Stretch& stretch) {
+                                 return stretch.cost >= nearly * worst;
+                             })->visits);
+}
+
+}  // namespace scan::nav

@@ -1,0 +1,98 @@
+#include "libscan/nav/navmesh.hpp"
+
+#include <bit>
+
+#include "libscan/core/detail/disjoint_sets.hpp"
+#include "libscan/core/detail/parallel.hpp"
+#include "libscan/core/error.hpp"
+#include "libscan/mesh/weld.hpp"
+#include "libscan/nav/detail/parts.hpp"
+#include "libscan/nav/detail/voxels.hpp"
+#include "libscan/nav/routes.hpp"
+
+namespace scan {
+namespace {
+
+constexpr int polygon_reference_bits = 22;  // What Detour leaves for a tile's number and a polygon's.
+
+void build_tiles(Navmesh::Parts& parts) {
+    std::vector<nav::GridIndex> tiles;
+    for (const auto& tile : parts.tiling.tiles()) tiles.push_back(tile.first);
+    parts.tile_data.resize(tiles.size());
+    parallel_for(tiles.size(), [&](std::size_t i) { parts.tile_data[i] = nav::build_tile(parts.tiling, tiles[i]); }, 1);
+    std::erase_if(parts.tile_data, [](const auto& data) { return data.empty(); });
+}
+
+void join_tiles(Navmesh::Parts& parts) {
+    const auto side = static_cast<float>(parts.tiling.cell() * nav::Tiling::tile_cells);
+    const unsigned tile_slots = std::bit_ceil(parts.tile_data.size() + 1);
+    const dtNavMeshParams params{.orig = {0, 0, 0},
+                                 .tileWidth = side,
+                                 .tileHeight = side,
+                                 .maxTiles = static_cast<int>(tile_slots),
+                                 .maxPolys = static_cast<int>((1U << polygon_reference_bits) / tile_slots)};
+    nav::require(dtStatusSucceed(parts.detour.init(&params)));
+    for (std::vector<unsigned char>& data : parts.tile_data) {
+        if (reinterpret_cast<const dtMeshHeader*>(data.data())->polyCount > params.maxPolys) {
+            throw InputError("the floor is too large and too broken up for one navmesh; split the site");
+        }
+        nav::require(dtStatusSucceed(parts.detour.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr)));
+    }
+    nav::require(dtStatusSucceed(parts.query.init(&parts.detour, 64)));
+}
+
+}  // namespace
+
+std::optional<nav::Footing> Navmesh::Parts::footing(const Eigen::Vector3d& spot, Metres reach) const {
+    if (!(spot.array().abs() < 1e6).all()) return std::nullopt;
+    const Vec3 centre = spot.cast<float>();
+    const Vec3 extent = Eigen::Vector3d(reach, tiling.walker().height / 2, reach).cast<float>();
+    nav::Footing found;
+    query.findNearestPoly(centre.data(), extent.data(), &filter, &found.polygon, found.spot.data());
+    const Eigen::Vector3d offset = (found.spot - centre).cast<double>();
+    if (found.polygon == 0 || from_above(offset).norm() > reach || std::abs(offset.y()) > extent.y()) return std::nullopt;
+    return found;
+}
+
+Navmesh::Navmesh(Mesh geometry, NavmeshOptions options)
+    : parts_(std::make_unique<Parts>(nav::Tiling(std::move(geometry), std::move(options)))) {
+    build_tiles(*parts_);
+    join_tiles(*parts_);
+    nav::find_islands(*parts_);
+
+    DisjointSets groups(parts_->islands.size());
+    for (const Link& link : parts_->tiling.corrections().links) {
+        std::vector<std::uint32_t> islands;
+        for (const auto& landing : landings(*this, link)) {
+            const auto footing = landing ? parts_->footing(*landing - parts_->tiling.origin()) : std::nullopt;
+            if (footing) islands.push_back(parts_->island_of(footing->polygon));
+        }
+        if (islands.size() < 2) continue;
+        groups.join(islands[0], islands[1]);
+        for (const std::uint32_t island : islands) parts_->islands[island].is_floor = true;
+    }
+    for (nav::Island& island : parts_->islands) island.group = groups.find(island.group);
+}
+
+Navmesh::Navmesh(Navmesh&&) noexcept = default;
+Navmesh& Navmesh::operator=(Navmesh&&) noexcept = default;
+Navmesh::~Navmesh() = default;
+
+Mesh Navmesh::floor(std::span<const Eigen::Vector3d> spots) const {
+    std::vector<bool> shown;
+    shown.reserve(parts_->islands.size());
+    for (const nav::Island& island : parts_->islands) shown.push_back(island.is_floor);
+    Mesh mesh{.origin = parts_->tiling.origin()};
+    for (const Eigen::Vector3d& spot : spots) {
+        if (const auto footing = parts_->footing(spot - mesh.origin)) shown[parts_->island_of(footing->polygon)] = true;
+    }
+    for (const nav::Face& face : parts_->faces) {
+        if (!shown[face.island]) continue;
+        const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+        for (const Eigen::Vector3d& corner : face.corners) mesh.vertices.emplace_back(corner.cast<float>());
+        mesh.triangles.push_back({first, first + 1, first + 2});
+    }
+    return weld(std::move(mesh), {.distance = 0.001});
+}
+
+}  // namespace scan
