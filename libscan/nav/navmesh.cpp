@@ -50,7 +50,8 @@ std::optional<nav::Footing> Navmesh::Parts::footing(const Eigen::Vector3d& spot,
     nav::Footing found;
     query.findNearestPoly(centre.data(), extent.data(), &filter, &found.polygon, found.spot.data());
     const Eigen::Vector3d offset = (found.spot - centre).cast<double>();
-    if (found.polygon == 0 || from_above(offset).norm() > reach || std::abs(offset.y()) > extent.y()) return std::nullopt;
+    if (found.polygon == 0 || from_above(offset).norm() > reach || std::abs(offset.y()) > extent.y())
+        return std::nullopt;
     return found;
 }
 

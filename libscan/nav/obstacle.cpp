@@ -62,7 +62,9 @@ Obstacle gulf_between(const Navmesh::Parts& parts, const Bank& from, const Bank&
     const Eigen::Vector3d there = nearest_to(here, to);
     const Metres across = from_above(there - here).norm() - 2 * parts.tiling.walker().radius;
     const Metres rise = std::abs(there.y() - here.y());
-    return {.kind = rise > across ? Hindrance::step : Hindrance::hole, .position = (here + there) / 2, .size = std::max(rise, across)};
+    return {.kind = rise > across ? Hindrance::step : Hindrance::hole,
+            .position = (here + there) / 2,
+            .size = std::max(rise, across)};
 }
 
 Obstacle diagnose(const Navmesh& navmesh, Bank near, Bank far) {
@@ -73,7 +75,8 @@ Obstacle diagnose(const Navmesh& navmesh, Bank near, Bank far) {
     const nav::Quest quest = quest_between(navmesh, columns, near, far);
 
     std::optional<Obstacle> opening;
-    if (const auto bottleneck = nav::find_bottleneck(columns, quest)) opening = nav::measure_opening(columns, *bottleneck);
+    if (const auto bottleneck = nav::find_bottleneck(columns, quest))
+        opening = nav::measure_opening(columns, *bottleneck);
     if (opening && opening->size >= columns.tiling().walker().radius) return *opening;
     const std::optional<Obstacle> forced = nav::force_way(columns, quest);
     if (forced && !(opening && forced->kind == Hindrance::wall)) return *forced;

@@ -41,7 +41,8 @@ Rows walk_between(const Navmesh::Parts& parts, const Spots& spots) {
         if (!footings[from]) return;
         nav::PathFinder finder(parts);
         for (std::size_t to = 0; to <= from; ++to) {
-            if (!footings[to] || parts.island_of(footings[to]->polygon) != parts.island_of(footings[from]->polygon)) continue;
+            if (!footings[to] || parts.island_of(footings[to]->polygon) != parts.island_of(footings[from]->polygon))
+                continue;
             Route& route = rows[from][to].emplace();
             for (const Vec3& corner : finder.walk(*footings[from], *footings[to])) {
                 const Eigen::Vector3d spot = corner.cast<double>() + origin;
@@ -98,7 +99,8 @@ private:
             open.push_back(landing);
         }
         while (!open.empty()) {
-            const std::size_t nearest = *std::ranges::min_element(open, {}, [&](std::size_t i) { return arrivals[i].length; });
+            const std::size_t nearest =
+                *std::ranges::min_element(open, {}, [&](std::size_t i) { return arrivals[i].length; });
             std::erase(open, nearest);
             for (const std::size_t next : open) {
                 arrivals[next].improve(arrivals[nearest].length + ride(first_landing_ + nearest, next), nearest);

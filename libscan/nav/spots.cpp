@@ -33,7 +33,8 @@ Eigen::Vector3d nearest_in(const nav::Face& face, const Outline& piece, const Pl
 Outline part_on(const nav::Face& face, Outline outline) {
     const Outline corners = face.outline();
     for (int side = 0; side < 3; ++side) {
-        outline = clipped(outline, [&](const PlanPoint& spot) { return leftness(corners[side], corners[(side + 1) % 3], spot); });
+        outline = clipped(
+            outline, [&](const PlanPoint& spot) { return leftness(corners[side], corners[(side + 1) % 3], spot); });
     }
     return outline;
 }
@@ -68,7 +69,8 @@ public:
 
     std::optional<Eigen::Vector3d> roomiest() {
         const Outline& outline = object_.outline;
-        for (std::size_t i = 0, last = outline.size() - 1; i < outline.size(); last = i++) look_along(outline[last], outline[i]);
+        for (std::size_t i = 0, last = outline.size() - 1; i < outline.size(); last = i++)
+            look_along(outline[last], outline[i]);
         std::ranges::stable_sort(candidates_, std::greater{}, &Candidate::merit);
         const Eigen::Vector3d waist = Eigen::Vector3d::UnitY() * parts_.tiling.walker().height / 2;
         for (const Candidate& candidate : candidates_) {
@@ -113,11 +115,13 @@ private:
             const nav::Island& island = parts_.islands[parts_.island_of(footing->polygon)];
             if (island.is_buried) continue;
             const bool is_free = std::ranges::none_of(taken_, [&](const Footprint& other) {
-                return std::abs(other.height.value_or(0) - footing->spot.y() - parts_.tiling.origin().y()) < other_floor &&
+                return std::abs(other.height.value_or(0) - footing->spot.y() - parts_.tiling.origin().y()) <
+                           other_floor &&
                        distance(other.outline, spot + from_above(parts_.tiling.origin())) < 2 * radius;
             });
             const Metres room = room_at(parts_, *footing, Eigen::Rotation2Dd(radians(-90)) * outward, 30, 7);
-            candidates_.push_back({footing->spot.cast<double>(), touch + outward * inset,
+            candidates_.push_back({footing->spot.cast<double>(),
+                                   touch + outward * inset,
                                    {group_area(parts_, island.group), is_free, room + preference}});
             return;
         }
@@ -140,7 +144,8 @@ std::vector<RoomySpot> sample_island(const Navmesh::Parts& parts, std::uint32_t 
     const Metres spacing = std::max(0.25, std::sqrt(parts.islands[island].area / most_samples));
     std::vector<RoomySpot> samples;
     const auto add = [&](const Eigen::Vector3d& spot) {
-        if (const auto footing = parts.footing(spot)) samples.push_back({spot, room_at(parts, *footing, {1, 0}, 30, 12)});
+        if (const auto footing = parts.footing(spot))
+            samples.push_back({spot, room_at(parts, *footing, {1, 0}, 30, 12)});
     };
     for (const nav::Face& face : parts.faces) {
         if (face.island != island) continue;
@@ -186,9 +191,8 @@ std::optional<Eigen::Vector3d> spot_in(const Navmesh& navmesh, const Footprint& 
         if (!share.spot || off_middle(spot) < off_middle(*share.spot)) share.spot = spot;
     }
     if (shares.empty()) return std::nullopt;
-    const auto best = std::ranges::min_element(shares, {}, [](const auto& entry) {
-        return std::pair(entry.first.first, -entry.second.area);
-    });
+    const auto best = std::ranges::min_element(
+        shares, {}, [](const auto& entry) { return std::pair(entry.first.first, -entry.second.area); });
     return *best->second.spot + parts.tiling.origin();
 }
 
@@ -227,7 +231,8 @@ std::vector<Eigen::Vector3d> roomy_spots(const Navmesh& navmesh, std::size_t cou
         const Eigen::Vector3d chosen = std::ranges::max_element(samples, {}, merit)->spot;
         spots.emplace_back(chosen + parts.tiling.origin());
         for (RoomySpot& sample : samples) sample.apart = std::min(sample.apart, (sample.spot - chosen).norm());
-        std::erase_if(samples, [&](const RoomySpot& sample) { return sample.apart < 2 * parts.tiling.walker().radius; });
+        std::erase_if(samples,
+                      [&](const RoomySpot& sample) { return sample.apart < 2 * parts.tiling.walker().radius; });
     }
     return spots;
 }

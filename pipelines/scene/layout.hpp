@@ -44,12 +44,18 @@ struct Shell {
     int line = 0;
 };
 
+/// The name of the shell's node.
+inline constexpr std::string_view shell_name = "shell";
+
+/// Behaviour that is compiled into the program goes by this and a name: "builtin:factory".
+inline constexpr std::string_view builtin_prefix = "builtin:";
+
 /// A layout file, checked, with its defaults filled in. Paths, but for agents' models, lead from the working folder.
 struct Layout : Site {
     std::vector<LayoutAsset> assets;
     std::vector<Placement> placements;
     std::optional<Shell> shell;
-    std::vector<std::filesystem::path> behaviour;  ///< Empty for the built-in factory roles.
+    std::vector<std::filesystem::path> behaviour;  ///< Files, and the names of built-in behaviour.
     int behaviour_line = 0;
 };
 

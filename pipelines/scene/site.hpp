@@ -49,6 +49,9 @@ struct Budgets {
     std::optional<scan::Metres> max_size;  ///< Along x, y or z.
 };
 
+/// JSON readers keep whole numbers up to this exactly.
+inline constexpr std::size_t most_seed = (1ULL << 53) - 1024;
+
 struct Checks {
     double shift = 8 * 3600;  ///< Seconds.
     std::size_t runs = 20;
@@ -69,6 +72,13 @@ struct Site {
     std::vector<AgentGroup> agents;
     Checks checks;
 };
+
+/// The hours that agents spend in one shift, taking an hour for each visit.
+[[nodiscard]] inline double agent_hours(const Site& site) {
+    double agents = 0;
+    for (const AgentGroup& group : site.agents) agents += static_cast<double>(group.count) + group.per_hour;
+    return agents * site.checks.shift / 3600;
+}
 
 /// The index of the zone of that name, if there is one.
 [[nodiscard]] inline std::optional<std::size_t> find_zone(const Site& site, std::string_view name) {

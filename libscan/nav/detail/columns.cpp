@@ -22,13 +22,15 @@ Columns::Tile Columns::make_tile(const GridIndex& tile) const {
     const float ample = tiling().radius_in_cells() + 2;  // Past this, the tile's border shows in the clearance.
     for (int cell = 0; cell < tile_cells * tile_cells; ++cell) {
         made.firsts.push_back(made.layers.size());
-        const int column = cell % tile_cells + tiling().border() + (cell / tile_cells + tiling().border()) * voxels.solid.width;
+        const int column =
+            cell % tile_cells + tiling().border() + (cell / tile_cells + tiling().border()) * voxels.solid.width;
         unsigned open = voxels.floor.cells[column].index;
         for (const rcSpan* span = voxels.solid.spans[column]; span != nullptr; span = span->next) {
-            made.layers.push_back({.bottom = voxels.base + static_cast<int>(span->smin),
-                                   .top = voxels.base + static_cast<int>(span->smax),
-                                   .clearance = span->area == RC_NULL_AREA ? 0 : std::min(voxels.clearance[open++], ample),
-                                   .is_blocked = span->area == blocked_area});
+            made.layers.push_back(
+                {.bottom = voxels.base + static_cast<int>(span->smin),
+                 .top = voxels.base + static_cast<int>(span->smax),
+                 .clearance = span->area == RC_NULL_AREA ? 0 : std::min(voxels.clearance[open++], ample),
+                 .is_blocked = span->area == blocked_area});
         }
     }
     made.firsts.push_back(made.layers.size());
@@ -54,7 +56,8 @@ Entry Columns::enter(const GridIndex& cell, int height) {
     const bool is_level = below != nullptr && below->top >= height - climb;
     const int floor = is_level ? std::max(below->top, height) : height;
     if (above != layers.end() && above->bottom - floor < headroom) {
-        if (above->bottom - floor > climb) return {Hindrance::headroom, is_level ? below->top : height, above->bottom - floor};
+        if (above->bottom - floor > climb)
+            return {Hindrance::headroom, is_level ? below->top : height, above->bottom - floor};
         // Whatever else stands within the walker's height is part of what it would have to climb.
         int top = above->top;
         for (auto layer = above; layer != layers.end() && layer->bottom - top <= climb; ++layer) top = layer->top;
@@ -83,7 +86,8 @@ Eigen::Vector3d Columns::spot_at(const Place& place) const {
 
 std::optional<std::uint32_t> Columns::group_at(const Place& place) const {
     const auto footing = parts_.footing(spot_at(place), tiling().cell() / 2);
-    if (!footing || std::abs(footing->spot.y() - spot_at(place).y()) > tiling().walker().step + 0.1) return std::nullopt;
+    if (!footing || std::abs(footing->spot.y() - spot_at(place).y()) > tiling().walker().step + 0.1)
+        return std::nullopt;
     return parts_.islands[parts_.island_of(footing->polygon)].group;
 }
 

@@ -24,13 +24,15 @@ std::size_t number_islands(Navmesh::Parts& parts) {
         for (int polygon = 0; polygon < tile.header->polyCount; ++polygon) {
             for (unsigned link = tile.polys[polygon].firstLink; link != DT_NULL_LINK; link = tile.links[link].next) {
                 const dtPolyRef other = tile.links[link].ref;
-                joined.join(firsts[i] + polygon, firsts[detour.decodePolyIdTile(other)] + detour.decodePolyIdPoly(other));
+                joined.join(firsts[i] + polygon,
+                            firsts[detour.decodePolyIdTile(other)] + detour.decodePolyIdPoly(other));
             }
         }
     }
     std::vector<std::uint32_t> numbers(firsts.back());
     std::uint32_t count = 0;
-    for (std::uint32_t i = 0; i < numbers.size(); ++i) numbers[i] = joined.find(i) == i ? count++ : numbers[joined.find(i)];
+    for (std::uint32_t i = 0; i < numbers.size(); ++i)
+        numbers[i] = joined.find(i) == i ? count++ : numbers[joined.find(i)];
     for (std::size_t i = 1; i < firsts.size(); ++i) {
         parts.island_of_polygon.emplace_back(numbers.begin() + firsts[i - 1], numbers.begin() + firsts[i]);
     }
@@ -55,7 +57,8 @@ void add_faces(const dtMeshTile& tile, int index, std::uint32_t island, std::vec
 
 /// Whether all that can be seen from `face`, looking level, is the back of something.
 bool is_buried(const Tiling& tiling, const Face& face) {
-    const Eigen::Vector3d eye = face.under(centre(face.outline())) + Eigen::Vector3d::UnitY() * tiling.walker().height / 2;
+    const Eigen::Vector3d eye =
+        face.under(centre(face.outline())) + Eigen::Vector3d::UnitY() * tiling.walker().height / 2;
     return std::ranges::all_of(rectangle({0, 0}, {largest_machine, largest_machine}, 31), [&](const PlanPoint& way) {
         const auto hit = first_hit(tiling, eye, eye + at_height(way, 0));
         return hit && hit->from_behind;
@@ -77,9 +80,11 @@ std::optional<Hit> first_hit(const Tiling& tiling, const Eigen::Vector3d& from, 
     const Vec3 way = (to - from).cast<float>();
     const Box reach = Box(start).extend(start + way);
     std::optional<Hit> first;
-    for (const std::uint32_t index : tiling.triangles_around(Eigen::AlignedBox2d(from_above(from)).extend(from_above(to)))) {
+    for (const std::uint32_t index :
+         tiling.triangles_around(Eigen::AlignedBox2d(from_above(from)).extend(from_above(to)))) {
         const Triangle& triangle = mesh.triangles[index];
-        const std::array<Vec3, 3> corners{mesh.vertices[triangle[0]], mesh.vertices[triangle[1]], mesh.vertices[triangle[2]]};
+        const std::array<Vec3, 3> corners{mesh.vertices[triangle[0]], mesh.vertices[triangle[1]],
+                                          mesh.vertices[triangle[2]]};
         if (!reach.intersects(Box(corners[0]).extend(corners[1]).extend(corners[2]))) continue;
         const Vec3 normal = area_normal(mesh, triangle);
         const float approach = normal.dot(way);

@@ -60,14 +60,16 @@ std::vector<Outline> solids_at(const Tiling& tiling, const PlanPoint& jamb, cons
     std::vector<Outline> solids;
     for (const std::uint32_t index : tiling.triangles_around({from_above(box.min()), from_above(box.max())})) {
         std::vector<Eigen::Vector3d> polygon;
-        for (const std::uint32_t corner : mesh.triangles[index]) polygon.emplace_back(mesh.vertices[corner].cast<double>());
+        for (const std::uint32_t corner : mesh.triangles[index])
+            polygon.emplace_back(mesh.vertices[corner].cast<double>());
         for (int axis = 0; axis < 3 && !polygon.empty(); ++axis) {
             polygon = clipped(polygon, [&](const Eigen::Vector3d& spot) { return spot[axis] - box.min()[axis]; });
             polygon = clipped(polygon, [&](const Eigen::Vector3d& spot) { return box.max()[axis] - spot[axis]; });
         }
         Outline outline;
         for (const Eigen::Vector3d& corner : polygon) outline.push_back(from_above(corner));
-        outline = clipped(outline, [&](const PlanPoint& spot) { return (spot - (jamb + other) / 2).dot(jamb - other); });
+        outline =
+            clipped(outline, [&](const PlanPoint& spot) { return (spot - (jamb + other) / 2).dot(jamb - other); });
         if (!outline.empty()) solids.push_back(std::move(outline));
     }
     // The edge of a hole or of blocked floor is known only as well as its cell.

@@ -18,7 +18,9 @@ struct Face {
     }
 
     [[nodiscard]] Eigen::AlignedBox2d plan_bounds() const {
-        return Eigen::AlignedBox2d(from_above(corners[0])).extend(from_above(corners[1])).extend(from_above(corners[2]));
+        return Eigen::AlignedBox2d(from_above(corners[0]))
+            .extend(from_above(corners[1]))
+            .extend(from_above(corners[2]));
     }
 
     /// The point of its plane above or below `spot`.
@@ -29,8 +31,8 @@ struct Face {
 struct Island {
     double area = 0;
     Eigen::AlignedBox3d box;
-    bool is_buried = false;  ///< It lies inside a solid, such as a machine that stands on a floor.
-    bool is_floor = false;   ///< It reaches the ground, or a link, or is too large for a table top.
+    bool is_buried = false;   ///< It lies inside a solid, such as a machine that stands on a floor.
+    bool is_floor = false;    ///< It reaches the ground, or a link, or is too large for a table top.
     std::uint32_t group = 0;  ///< The same for islands that links join.
 };
 
@@ -73,7 +75,8 @@ struct Hit {
 };
 
 /// The first of the geometry's triangles between two spots.
-[[nodiscard]] std::optional<Hit> first_hit(const Tiling& tiling, const Eigen::Vector3d& from, const Eigen::Vector3d& to);
+[[nodiscard]] std::optional<Hit> first_hit(const Tiling& tiling, const Eigen::Vector3d& from,
+                                           const Eigen::Vector3d& to);
 
 }  // namespace nav
 }  // namespace scan

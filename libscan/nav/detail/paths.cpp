@@ -91,7 +91,8 @@ PathFinder::Corridor PathFinder::search_by_edges(const Footing& from, const Foot
 }
 
 /// Nothing if the corridor is broken or falls short, both of which Detour calls success.
-std::optional<PathFinder::Line> PathFinder::pull_taut(const Footing& from, const Footing& to, const Corridor& corridor) const {
+std::optional<PathFinder::Line> PathFinder::pull_taut(const Footing& from, const Footing& to,
+                                                      const Corridor& corridor) const {
     if (corridor.empty() || corridor.front() != from.polygon || corridor.back() != to.polygon) return std::nullopt;
     const int room = 2 * static_cast<int>(corridor.size()) + 2;
     std::vector<Vec3> points(room);
@@ -128,7 +129,8 @@ PathFinder::Corridor PathFinder::cut_corners(const Line& line, const Corridor& c
     for (std::size_t i = 0, leap = 0; i + 1 < stops.size(); i += leap) {
         leap = stops.size() - 1 - i;
         while (leap > 1 && !add_if_in_sight(stops[i], stops[i + leap], shorter)) leap = leap * 2 / 3;
-        if (leap == 1) std::for_each(places[i], places[i + 1] + 1, [&](dtPolyRef polygon) { extend(shorter, polygon); });
+        if (leap == 1)
+            std::for_each(places[i], places[i + 1] + 1, [&](dtPolyRef polygon) { extend(shorter, polygon); });
     }
     return shorter;
 }

@@ -122,9 +122,12 @@ bool Tiling::find_tiles(std::size_t most) {
         }
         return true;
     };
-    const auto add_triangle = [&](const Triangle& face) { return !is_floor(face) || add(plan_bounds(geometry_, face)); };
+    const auto add_triangle = [&](const Triangle& face) {
+        return !is_floor(face) || add(plan_bounds(geometry_, face));
+    };
     return std::ranges::all_of(geometry_.triangles, add_triangle) &&
-           std::ranges::all_of(corrections().walkable, [&](const Footprint& area) { return add(bounds(area.outline)); });
+           std::ranges::all_of(corrections().walkable,
+                               [&](const Footprint& area) { return add(bounds(area.outline)); });
 }
 
 void Tiling::sort_triangles() {

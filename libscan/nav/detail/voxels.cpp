@@ -51,7 +51,8 @@ private:
         const Eigen::Vector3d unit(tiling_.cell(), tiling_.voxel(), tiling_.cell());
         const Eigen::Vector3d corner(first_[0], voxels_.base + lift / unit.y(), first_[1]);
         const Vec3 low = corner.cwiseProduct(unit).cast<float>();
-        const Vec3 high = (corner + Eigen::Vector3d(size_, RC_SPAN_MAX_HEIGHT - 1, size_)).cwiseProduct(unit).cast<float>();
+        const Vec3 high =
+            (corner + Eigen::Vector3d(size_, RC_SPAN_MAX_HEIGHT - 1, size_)).cwiseProduct(unit).cast<float>();
         require(rcCreateHeightfield(&context_, voxels_.solid, size_, size_, low.data(), high.data(),
                                     static_cast<float>(unit.x()), static_cast<float>(unit.y())));
     }
@@ -125,7 +126,8 @@ private:
         const int widest = std::min(most_crack_cells, static_cast<int>(widest_crack / tiling_.cell() + 1e-6));
         std::vector<std::array<int, 3>> planks;
         const auto bridge = [&](int x, int z, int top, int along_x, int along_z) {
-            for (int reach = 1; reach <= widest + 1 && std::max(x + reach * along_x, z + reach * along_z) < size_; ++reach) {
+            for (int reach = 1; reach <= widest + 1 && std::max(x + reach * along_x, z + reach * along_z) < size_;
+                 ++reach) {
                 const rcSpan* landing = floor_near(x + reach * along_x, z + reach * along_z, top);
                 if (landing == nullptr) continue;
                 for (int i = 1; i < reach; ++i) {

@@ -12,9 +12,9 @@ constexpr std::size_t most_places = 6'000'000;  // 10,000 square metres at the f
 struct Visit {
     Place place;
     Entry entry;
-    std::uint32_t parent = 0;   ///< Its own number, for a start.
-    float cost = 0;             ///< The search takes the least first.
-    int unsupported = 0;        ///< Cells since the last that had a surface.
+    std::uint32_t parent = 0;  ///< Its own number, for a start.
+    float cost = 0;            ///< The search takes the least first.
+    int unsupported = 0;       ///< Cells since the last that had a surface.
     bool has_left_navmesh = false;
 };
 
@@ -27,8 +27,8 @@ public:
         }
     }
 
-    /// The visits from the goal back to a start; none if there is no way. `price` gives the cost of a visit that follows
-    /// another, or nothing if it may not.
+    /// The visits from the goal back to a start; none if there is no way. `price` gives the cost of a visit that
+    /// follows another, or nothing if it may not.
     template <class Price>
     std::vector<Visit> run(const Price& price) {
         while (!open_.empty() && size() < most_places) {
@@ -75,7 +75,8 @@ private:
 
     [[nodiscard]] std::vector<Visit> trace(std::uint32_t index) const {
         std::vector<Visit> way{visits_[index]};
-        for (; visits_[index].parent != index; index = visits_[index].parent) way.push_back(visits_[visits_[index].parent]);
+        for (; visits_[index].parent != index; index = visits_[index].parent)
+            way.push_back(visits_[visits_[index].parent]);
         return way;
     }
 
@@ -128,13 +129,15 @@ std::vector<Stretch> troubled_stretches(const Tiling& tiling, std::span<const Vi
 Obstacle describe(const Columns& columns, std::span<const Visit> visits) {
     const Tiling& tiling = columns.tiling();
     const auto size_of = [](const Visit& visit) { return visit.entry.size; };
-    Obstacle obstacle{.kind = *visits.front().entry.trouble, .position = columns.spot_at(visits[visits.size() / 2].place)};
+    Obstacle obstacle{.kind = *visits.front().entry.trouble,
+                      .position = columns.spot_at(visits[visits.size() / 2].place)};
     if (obstacle.kind == Hindrance::headroom) {
         obstacle.size = size_of(*std::ranges::min_element(visits, {}, size_of)) * tiling.voxel();
     } else if (obstacle.kind == Hindrance::step) {
         obstacle.size = size_of(*std::ranges::max_element(visits, {}, size_of)) * tiling.voxel();
     } else {
-        obstacle.size = (columns.spot_at(visits.front().place) - columns.spot_at(visits.back().place)).norm() + tiling.cell();
+        obstacle.size =
+            (columns.spot_at(visits.front().place) - columns.spot_at(visits.back().place)).norm() + tiling.cell();
     }
     return obstacle;
 }
