@@ -47,7 +47,8 @@ std::string as_argument(const Field& field) {
 LayoutAsset read_asset(const Field& entry, const path& folder) {
     LayoutAsset asset{.name = entry.key_as_name(), .line = entry.line()};
     const Field field = entry.called(fmt::format("asset \"{}\"", asset.name));
-    if (field.is(Kind::scalar)) field.fail(fmt::format("{} must say what its file is; write {{scan: FILE}} or {{mesh: FILE}}", field.title()));
+    if (field.is(Kind::scalar))
+        field.fail(fmt::format("{} must say what its file is; write {{scan: FILE}} or {{mesh: FILE}}", field.title()));
     Recipe recipe;
     OptionSet options;
     declare(options, recipe.options);
@@ -58,13 +59,16 @@ LayoutAsset read_asset(const Field& entry, const path& folder) {
     if (const auto mesh = field.find("mesh")) {
         for (const Field& other : field.entries(keys.size())) {
             if (other.key() == "mesh") continue;
-            other.fail(fmt::format("{} does not go with \"mesh\", which is used as it is; remove it, or give the file as \"scan\"", other.title()));
+            other.fail(fmt::format(
+                "{} does not go with \"mesh\", which is used as it is; remove it, or give the file as \"scan\"",
+                other.title()));
         }
         asset.mesh = folder / mesh->path();
         return asset;
     }
     if (!field.find("scan")) field.fail(fmt::format("{} has no file; give it \"scan\" or \"mesh\"", field.title()));
-    for (const Field& item : field["scan"].one_or_more(layout_limits::files)) recipe.scans.push_back(read_source(item, folder));
+    for (const Field& item : field["scan"].one_or_more(layout_limits::files))
+        recipe.scans.push_back(read_source(item, folder));
     if (const auto earlier = field.find("align_to")) recipe.align_to = folder / earlier->path();
     for (const Field& item : field.items_of("remove", layout_limits::shapes)) recipe.remove.push_back(read_box(item));
     for (const Field& other : field.entries(keys.size())) {
@@ -84,7 +88,8 @@ public:
     }
 
     void place_each_once(const std::vector<Field>& assets) {
-        for (const Field& asset : assets) add({.name = free_name(asset.key()), .asset = asset.key(), .line = asset.line()}, asset);
+        for (const Field& asset : assets)
+            add({.name = free_name(asset.key()), .asset = asset.key(), .line = asset.line()}, asset);
     }
 
     void place(const std::vector<Field>& items) {
@@ -99,7 +104,8 @@ private:
         field.allow({"asset", "name", "at", "turn"});
         Placement placement{.asset = field["asset"].name(), .line = field.line()};
         if (std::ranges::find(assets_, placement.asset) == assets_.end()) {
-            field["asset"].fail(fmt::format("unknown asset \"{}\"; {}", placement.asset, suggest(placement.asset, assets_)));
+            field["asset"].fail(
+                fmt::format("unknown asset \"{}\"; {}", placement.asset, suggest(placement.asset, assets_)));
         }
         const auto name = field.find("name");
         placement.name = name ? name->name() : free_name(placement.asset);
@@ -118,10 +124,14 @@ private:
 
     void add(Placement placement, const Field& field) {
         if (scan::is_helper_name(placement.name)) {
-            field.fail(fmt::format("engines take a node called \"{}\" for a collider or a level of detail, and hide it; choose another name", placement.name));
+            field.fail(
+                fmt::format("engines take a node called \"{}\" for a collider or a level of detail, and hide it; "
+                            "choose another name",
+                            placement.name));
         }
         const auto [twin, is_new] = taken_.emplace(placement.name, placement.line);
-        if (!is_new) field.fail(fmt::format("the name \"{}\" is used on line {} too; rename one", placement.name, twin->second));
+        if (!is_new)
+            field.fail(fmt::format("the name \"{}\" is used on line {} too; rename one", placement.name, twin->second));
         layout_.placements.push_back(std::move(placement));
     }
 
@@ -144,10 +154,16 @@ Wall read_wall(const Field& field) {
         typed.read("width", door.width, value::length(0.01));
         typed.read("height", door.height, value::length(0.01));
         if (door.at - door.width / 2 < -slack || door.at + door.width / 2 > length + slack) {
-            typed.fail(fmt::format("this door runs off its wall, which is {:.2f} m long; \"at\" is from the wall's start to the door's centre", length));
+            typed.fail(
+                fmt::format("this door runs off its wall, which is {:.2f} m long; \"at\" is from the wall's start to "
+                            "the door's centre",
+                            length));
         }
-        const auto overlaps = [&](const Door& other) { return std::abs(other.at - door.at) < (other.width + door.width) / 2 - slack; };
-        if (std::ranges::any_of(wall.doors, overlaps)) typed.fail("this door overlaps another; move it, or make the two one");
+        const auto overlaps = [&](const Door& other) {
+            return std::abs(other.at - door.at) < (other.width + door.width) / 2 - slack;
+        };
+        if (std::ranges::any_of(wall.doors, overlaps))
+            typed.fail("this door overlaps another; move it, or make the two one");
         wall.doors.push_back(door);
     }
     std::ranges::sort(wall.doors, {}, &Door::at);
@@ -159,10 +175,12 @@ Shell read_shell(const Field& field) {
     Shell shell{.line = field.line()};
     if (const auto floor = field.find("floor")) {
         scan::Footprint footprint = floor->polygon();
-        if (footprint.height.value_or(0) != 0) floor->fail("the shell's floor lies at y = 0; write its corners as [x, z]");
+        if (footprint.height.value_or(0) != 0)
+            floor->fail("the shell's floor lies at y = 0; write its corners as [x, z]");
         shell.floor = std::move(footprint.outline);
     }
-    for (const Field& item : field.items_of("walls", layout_limits::shapes)) shell.walls.push_back(read_wall(item.called("a wall")));
+    for (const Field& item : field.items_of("walls", layout_limits::shapes))
+        shell.walls.push_back(read_wall(item.called("a wall")));
     field.read("height", shell.height, value::length(0.1, 100));
     field.read("thickness", shell.thickness, value::length(0.01, 5));
     if (shell.floor.empty() && shell.walls.empty()) field.fail("the shell is empty; give it \"floor\" or \"walls\"");
@@ -194,7 +212,8 @@ Layout parse_layout(std::string text, const path& file) {
     const Field root(document, layout.source.file, Dialect::layout);
     if (!root.is(Kind::map)) root.fail("this is not a layout; `scan2scene init` writes one to start from");
     check_version(root);
-    root.allow({"version", "assets", "place", "shell", "zones", "blocked", "walkable", "links", "walker", "behaviour", "agents", "checks"});
+    root.allow({"version", "assets", "place", "shell", "zones", "blocked", "walkable", "links", "walker", "behaviour",
+                "agents", "checks"});
 
     const auto listed = root.find("assets");
     const std::vector<Field> assets = listed ? listed->entries(layout_limits::assets) : std::vector<Field>{};
@@ -202,7 +221,8 @@ Layout parse_layout(std::string text, const path& file) {
     if (const auto shell = root.find("shell")) layout.shell = read_shell(*shell);
     read_site(root, layout);
     if (layout.shell && find_zone(layout, shell_name)) {
-        root["shell"].fail(fmt::format("the shell's node is called \"{}\", and so is a zone; rename the zone", shell_name));
+        root["shell"].fail(
+            fmt::format("the shell's node is called \"{}\", and so is a zone; rename the zone", shell_name));
     }
     if (const auto place = root.find("place"); place && !place->is(Kind::empty)) {
         Placer(layout).place(place->items(layout_limits::placements));

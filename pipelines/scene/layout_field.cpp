@@ -22,7 +22,8 @@ bool has_control_character(std::string_view text) {
 }
 
 bool has_curly_quote(std::string_view text) {
-    return std::ranges::any_of(std::array{"\u201C", "\u2018", "\u201E"}, [&](const char* quote) { return text.starts_with(quote); });
+    return std::ranges::any_of(std::array{"\u201C", "\u2018", "\u201E"},
+                               [&](const char* quote) { return text.starts_with(quote); });
 }
 
 }  // namespace
@@ -64,7 +65,8 @@ Field Field::child(const YamlNode& node) const {
 
 std::vector<Field> Field::children(std::size_t most) const {
     if (node_->items.size() > most) {
-        fail(fmt::format("{} has {} items, and the limit is {}; give fewer", title(), with_commas(node_->items.size()), with_commas(most)));
+        fail(fmt::format("{} has {} items, and the limit is {}; give fewer", title(), with_commas(node_->items.size()),
+                         with_commas(most)));
     }
     std::vector<Field> fields;
     fields.reserve(node_->items.size());
@@ -85,8 +87,10 @@ void Field::allow(const std::vector<std::string>& keys) const {
         const Field field = child(entry);
         std::string remedy = suggest(entry.key, keys);
         if (field.is(Kind::empty) && entry.key.find(':') != std::string::npos) remedy = "put a space after the colon";
-        if (field.is(Kind::empty) && entry.key.find_first_of("0123456789") == 0) remedy = "write fractions with a point, as 0.5";
-        field.fail(fmt::format("unknown key \"{}\"{}{}; {}", entry.key, field.owner_.empty() ? "" : " in ", field.owner_, remedy));
+        if (field.is(Kind::empty) && entry.key.find_first_of("0123456789") == 0)
+            remedy = "write fractions with a point, as 0.5";
+        field.fail(fmt::format("unknown key \"{}\"{}{}; {}", entry.key, field.owner_.empty() ? "" : " in ",
+                               field.owner_, remedy));
     }
 }
 
@@ -128,7 +132,8 @@ std::vector<Field> Field::one_or_more(std::size_t most) const {
 
 const std::string& Field::text() const {
     if (is(Kind::empty)) fail(fmt::format("{} has no value; give one, or remove it", title()));
-    if (!is(Kind::scalar)) fail(fmt::format("{} must be a single value; remove the brackets, or put it in quotes", title()));
+    if (!is(Kind::scalar))
+        fail(fmt::format("{} must be a single value; remove the brackets, or put it in quotes", title()));
     return node_->text;
 }
 
@@ -155,7 +160,8 @@ TypedPoint Field::point() const {
         fail(fmt::format("{} is not a point; write [x, z] or [x, y, z], such as [4, 2.5]", title()));
     }
     std::vector<double> numbers;
-    for (const Field& item : children(3)) numbers.push_back(item.called(title()).as(value::length(-furthest, furthest)));
+    for (const Field& item : children(3))
+        numbers.push_back(item.called(title()).as(value::length(-furthest, furthest)));
     return {{numbers.front(), numbers.back()}, numbers.size() == 3 ? std::optional(numbers[1]) : std::nullopt};
 }
 
@@ -169,7 +175,9 @@ scan::PlanPoint Field::size() const {
     if (!is(Kind::list) || node_->items.size() != 2) {
         fail(fmt::format("{} is not a size; write the lengths along x and z, such as [2, 1.5]", title()));
     }
-    const auto side = [&](std::size_t i) { return child(node_->items[i]).called(title()).as(value::length(0.01, largest_side)); };
+    const auto side = [&](std::size_t i) {
+        return child(node_->items[i]).called(title()).as(value::length(0.01, largest_side));
+    };
     return {side(0), side(1)};
 }
 
@@ -184,7 +192,8 @@ scan::Footprint Field::polygon() const {
         if (corner.height) ++heights;
     }
     if (outline.size() > 1 && outline.front() == outline.back()) outline.pop_back();
-    if (scan::crosses_itself(outline)) fail(fmt::format("{} crosses itself; list its corners in order round it", title()));
+    if (scan::crosses_itself(outline))
+        fail(fmt::format("{} crosses itself; list its corners in order round it", title()));
     if (std::abs(scan::signed_area(outline)) < least_area) {
         fail(fmt::format("{} has no area; give three corners or more that are not in line", title()));
     }

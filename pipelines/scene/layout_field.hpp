@@ -22,7 +22,8 @@ struct TypedPoint {
 /// line, if the value is not of its kind. The node and the file's name must outlive it.
 class Field {
 public:
-    Field(const YamlNode& root, std::string_view file, Dialect dialect) : node_(&root), file_(file), dialect_(dialect) {}
+    Field(const YamlNode& root, std::string_view file, Dialect dialect)
+        : node_(&root), file_(file), dialect_(dialect) {}
 
     [[noreturn]] void fail(std::string_view cause_and_remedy) const;
 

@@ -32,13 +32,15 @@ scan::Footprint read_footprint(const Field& field, scan::Degrees& turn) {
     }
     if (const auto polygon = field.find("polygon")) {
         for (const std::string_view key : {"at", "size", "turn", "near"}) {
-            if (field.find(key)) field.fail(fmt::format("{} has both \"polygon\" and \"{}\"; keep one", field.title(), key));
+            if (field.find(key))
+                field.fail(fmt::format("{} has both \"polygon\" and \"{}\"; keep one", field.title(), key));
         }
         return polygon->polygon();
     }
     const auto at = field.find("at");
     if (at && field.find("near")) field.fail(fmt::format("{} has both \"at\" and \"near\"; keep one", field.title()));
-    if (!at && !field.find("near")) field.fail(fmt::format("{} has no place; give it \"at\" or \"polygon\"", field.title()));
+    if (!at && !field.find("near"))
+        field.fail(fmt::format("{} has no place; give it \"at\" or \"polygon\"", field.title()));
     const TypedPoint centre = at ? at->point() : TypedPoint{};
     const auto size = field.find("size");
     return {scan::rectangle(centre.plan, size ? size->size() : scan::PlanPoint(1, 1), turn), centre.height};
@@ -65,7 +67,8 @@ void read_zones(const Field& root, Site& site) {
     for (const Field& item : root.items_of("zones", layout_limits::zones)) {
         Zone zone = read_zone(item);
         if (const auto twin = find_zone(site, zone.name)) {
-            item.fail(fmt::format("a zone on line {} is called \"{}\" already; rename one", site.zones[*twin].line, zone.name));
+            item.fail(fmt::format("a zone on line {} is called \"{}\" already; rename one", site.zones[*twin].line,
+                                  zone.name));
         }
         site.zones.push_back(std::move(zone));
     }
@@ -124,7 +127,8 @@ AgentGroup read_group(const Field& field, const Site& site) {
 }
 
 void read_checks(const Field& field, Checks& checks) {
-    field.allow({"shift", "runs", "seed", "max_wait", "max_triangles", "max_texture", "max_bytes", "max_size", "max_nodes", "severity"});
+    field.allow({"shift", "runs", "seed", "max_wait", "max_triangles", "max_texture", "max_bytes", "max_size",
+                 "max_nodes", "severity"});
     checks.line = field.line();
     field.read("shift", checks.shift, time_span());
     if (checks.shift == 0) field.fail("a shift that takes no time proves nothing; give one such as 8h");
@@ -148,10 +152,13 @@ void check_crowd(const Field& agents, const Site& site) {
     std::size_t residents = 0;
     for (const AgentGroup& group : site.agents) residents += group.count;
     if (residents > layout_limits::agents) {
-        agents.fail(fmt::format("there are {} agents, and the limit is {}; give fewer", with_commas(residents), with_commas(layout_limits::agents)));
+        agents.fail(fmt::format("there are {} agents, and the limit is {}; give fewer", with_commas(residents),
+                                with_commas(layout_limits::agents)));
     }
     if (agent_hours(site) * site.checks.runs > layout_limits::agent_hours) {
-        agents.fail(fmt::format("these agents would work over {} hours in all; give fewer agents or runs, or a shorter shift", with_commas(layout_limits::agent_hours)));
+        agents.fail(
+            fmt::format("these agents would work over {} hours in all; give fewer agents or runs, or a shorter shift",
+                        with_commas(layout_limits::agent_hours)));
     }
 }
 
@@ -171,7 +178,8 @@ void read_site(const Field& root, Site& site) {
 void check_version(const Field& root) {
     const auto version = root.find("version");
     if (!version || version->as(value::number(0, 1e9)) == 1) return;
-    version->fail(fmt::format("this is version {}, and this program reads version 1; use a newer scan2scene", version->text()));
+    version->fail(
+        fmt::format("this is version {}, and this program reads version 1; use a newer scan2scene", version->text()));
 }
 
 }  // namespace scan2scene

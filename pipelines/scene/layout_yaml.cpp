@@ -77,9 +77,11 @@ public:
         add({.line = mark.line + 1}, anchor);
     }
 
-    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& value) override {
+    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                  const std::string& value) override {
         if (value.size() > longest_scalar) {
-            fail(file_, mark.line + 1, fmt::format("a value is over {} bytes long; is a quote left open?", with_commas(longest_scalar)));
+            fail(file_, mark.line + 1,
+                 fmt::format("a value is over {} bytes long; is a quote left open?", with_commas(longest_scalar)));
         }
         note_comma(mark);
         add({.kind = Kind::scalar, .text = value, .line = mark.line + 1}, anchor);
@@ -87,7 +89,8 @@ public:
 
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         const auto found = anchored_.find(anchor);
-        if (found == anchored_.end()) fail(file_, mark.line + 1, "an alias refers to what holds it; write the value out");
+        if (found == anchored_.end())
+            fail(file_, mark.line + 1, "an alias refers to what holds it; write the value out");
         spend(weight(found->second), mark.line + 1);
         check_depth(depth(found->second), mark.line + 1);
         YamlNode copy = found->second;
@@ -95,11 +98,13 @@ public:
         add(std::move(copy), YAML::NullAnchor);
     }
 
-    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
+    void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value) override {
         open(Kind::list, mark, anchor);
     }
 
-    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, YAML::EmitterStyle::value) override {
+    void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value) override {
         open(Kind::map, mark, anchor);
     }
 
@@ -127,18 +132,23 @@ private:
         Collection& list = open_.back();
         const std::string_view around = text_from(mark.pos - 2);
         if (around.size() < 3) return;
-        const bool follows_whole_number = list.node.items.back().text.find_first_not_of("-0123456789") == std::string::npos;
+        const bool follows_whole_number =
+            list.node.items.back().text.find_first_not_of("-0123456789") == std::string::npos;
         list.has_tight_comma |= follows_whole_number && is_digit(around[0]) && around[1] == ',' && is_digit(around[2]);
         list.has_spaced_comma |= around.starts_with(", ");
         if (list.has_tight_comma && list.has_spaced_comma) {
-            fail(file_, mark.line + 1, "a comma in this list could be a decimal comma; write 2.5 for a fraction, and put a space after each comma");
+            fail(file_, mark.line + 1,
+                 "a comma in this list could be a decimal comma; write 2.5 for a fraction, and put a space after each "
+                 "comma");
         }
     }
 
     void spend(std::size_t values, int line) {
         spent_ += values;
         if (spent_ <= most_values) return;
-        fail(file_, line, fmt::format("the layout has over {} values, with its aliases expanded; split it", with_commas(most_values)));
+        fail(file_, line,
+             fmt::format("the layout has over {} values, with its aliases expanded; split it",
+                         with_commas(most_values)));
     }
 
     void check_depth(std::size_t more, int line) const {
@@ -231,7 +241,8 @@ YamlNode parse_yaml(const std::string& text, std::string_view file) {
         }
         return root;
     } catch (const YAML::Exception& error) {
-        fail(file, error.mark.line + 1, fmt::format("this is not valid YAML ({}); {}", error.msg, remedy_for(error.msg)));
+        fail(file, error.mark.line + 1,
+             fmt::format("this is not valid YAML ({}); {}", error.msg, remedy_for(error.msg)));
     }
 }
 

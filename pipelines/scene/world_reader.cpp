@@ -21,7 +21,8 @@ using Document = nlohmann::json;
 Document parse_document(std::string_view text, const std::string& file) {
     const auto limit_depth = [&](int depth, Document::parse_event_t, const Document&) {
         if (depth <= deepest_nesting) return true;
-        throw scan::InputError(fmt::format("{}: values are nested over {} deep; build it again", file, deepest_nesting));
+        throw scan::InputError(
+            fmt::format("{}: values are nested over {} deep; build it again", file, deepest_nesting));
     };
     try {
         return Document::parse(text, limit_depth);
@@ -36,7 +37,8 @@ Document parse_document(std::string_view text, const std::string& file) {
 /// The keys that a world file shares with its layout are read, and checked, by the same code.
 YamlNode to_node(const Document& json) {
     if (json.is_null()) return {};
-    if (json.is_primitive()) return {.kind = Kind::scalar, .text = json.is_string() ? json.get<std::string>() : json.dump()};
+    if (json.is_primitive())
+        return {.kind = Kind::scalar, .text = json.is_string() ? json.get<std::string>() : json.dump()};
     YamlNode node{.kind = json.is_array() ? Kind::list : Kind::map};
     for (auto item = json.begin(); item != json.end(); ++item) {
         node.items.push_back(to_node(*item));
@@ -69,7 +71,8 @@ AssetFigures read_asset(const Field& field) {
     field.read("triangles", asset.triangles, count);
     field.read("error", asset.error, value::length(0));
     for (const Field& gap : field.items_of("gaps", most_items)) {
-        asset.gaps.push_back({gap["position"].point().spot(), gap["width"].as(value::length(0)), gap["area"].as(value::number(0, 1e12))});
+        asset.gaps.push_back({gap["position"].point().spot(), gap["width"].as(value::length(0)),
+                              gap["area"].as(value::number(0, 1e12))});
     }
     return asset;
 }
@@ -82,7 +85,8 @@ scan::Outline read_outline(const Field& field) {
 }
 
 GuessedFloor read_patch(const Field& field) {
-    GuessedFloor patch{.outline = read_outline(field["outline"]), .height = field["height"].as(value::length(-1e8, 1e8))};
+    GuessedFloor patch{.outline = read_outline(field["outline"]),
+                       .height = field["height"].as(value::length(-1e8, 1e8))};
     for (const Field& hole : field.items_of("holes", most_items)) patch.holes.push_back(read_outline(hole));
     return patch;
 }
@@ -123,13 +127,15 @@ World parse_world(std::string_view text, const std::filesystem::path& file) {
         if (const auto model = group.find("model")) companion(*model);
     }
     if (const auto layout = root.find("layout")) world.source = read_source(*layout);
-    for (const Field& item : root.items_of("behaviour", layout_limits::files)) world.behaviour.push_back(read_source(item));
+    for (const Field& item : root.items_of("behaviour", layout_limits::files))
+        world.behaviour.push_back(read_source(item));
     for (const Field& item : root.items_of("assets", layout_limits::assets)) world.assets.push_back(read_asset(item));
     for (const Field& item : root.items_of("placed", layout_limits::placements + 1)) {
         const auto asset = item.find("asset");
         world.placed.push_back({item["name"].name(), asset ? asset->name() : "", item.line()});
     }
-    for (const Field& item : root.items_of("guessed_floor", most_items)) world.guessed_floor.push_back(read_patch(item));
+    for (const Field& item : root.items_of("guessed_floor", most_items))
+        world.guessed_floor.push_back(read_patch(item));
     world.travel = read_travel(travel, world.zones);
     return world;
 }

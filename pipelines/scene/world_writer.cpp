@@ -32,12 +32,10 @@ Json json_area(const scan::Footprint& footprint) {
 }
 
 Json json_zone(const Zone& zone) {
-    Json json{{"name", zone.name},
-              {"tag", zone.tag},
-              {"capacity", zone.capacity},
-              {"position", zone.position ? json_point(*zone.position, millimetres) : Json()},
-              {"at", json_point(zone.at)},
-              {"turn", rounded(zone.turn, micrometres)}};
+    Json json{
+        {"name", zone.name},         {"tag", zone.tag},
+        {"capacity", zone.capacity}, {"position", zone.position ? json_point(*zone.position, millimetres) : Json()},
+        {"at", json_point(zone.at)}, {"turn", rounded(zone.turn, micrometres)}};
     json.update(json_area(zone.footprint));
     if (!zone.near.empty()) json["near"] = zone.near;
     json["line"] = zone.line;
@@ -115,7 +113,8 @@ Json json_asset(const AssetFigures& asset) {
 }
 
 Json json_placed(const PlacedAsset& placed) {
-    return {{"name", placed.name}, {"asset", placed.asset.empty() ? Json() : Json(placed.asset)}, {"line", placed.line}};
+    return {
+        {"name", placed.name}, {"asset", placed.asset.empty() ? Json() : Json(placed.asset)}, {"line", placed.line}};
 }
 
 Json json_patch(const GuessedFloor& patch) {
@@ -136,7 +135,11 @@ std::string world_text(const World& world) {
     json["facts"] = json_facts(world);
     json["zones"] = json_list(world.zones, json_zone);
     json["travel"] = json_travel(world);
-    json["walker"] = {{"radius", walker.radius}, {"height", walker.height}, {"step", walker.step}, {"slope", walker.slope}, {"speed", walker.speed}};
+    json["walker"] = {{"radius", walker.radius},
+                      {"height", walker.height},
+                      {"step", walker.step},
+                      {"slope", walker.slope},
+                      {"speed", walker.speed}};
     json["blocked"] = json_list(world.corrections.blocked, json_area);
     json["walkable"] = json_list(world.corrections.walkable, json_area);
     json["links"] = json_links(world);

@@ -45,6 +45,13 @@ struct Figure {
 };
 
 struct Finding {
+    /// An agent in a deadlock.
+    struct Stuck {
+        std::string agent;
+        std::vector<std::string> holds;  ///< Zones.
+        std::string waits_for;           ///< A tag, or a partner's action.
+    };
+
     Code code = Code::zone_off_floor;
     Severity severity = Severity::error;
     std::string subject;  ///< The name of a zone, tag, goal, node or file.
@@ -54,6 +61,7 @@ struct Finding {
     std::optional<Eigen::Vector3d> position;
     std::optional<std::array<Eigen::Vector3d, 2>> ends;  ///< The two sides of an opening that is too narrow.
     std::vector<Eigen::Vector3d> route;                  ///< A walk that crosses guessed floor.
+    std::vector<Stuck> cycle;
     std::vector<Figure> figures;
     std::optional<std::uint64_t> seed;  ///< Of the shift that showed it.
     std::string file;                   ///< The layout, behaviour or asset file to mend; may be empty.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "goap/shift.hpp"
 #include "libscan/core/scene.hpp"
 #include "libscan/nav/routes.hpp"
+#include "pipelines/asset/people/agent_model.hpp"
 #include "pipelines/scene/world.hpp"
 #include "pipelines/validate/report.hpp"
 
@@ -15,6 +17,9 @@ struct Validation {
     scan::Mesh navmesh;
     scan::Routes routes;                            ///< Between zones.
     std::vector<std::vector<std::uint64_t>> trips;  ///< Walks from zone to zone, over all runs; empty with no shift.
+    goap::Domain domain;
+    std::vector<goap::AgentTimeline> timeline;  ///< Of the first run; only its beginning, if the crowd is large.
+    std::map<std::string, AgentModel> models;   ///< By `AgentGroup::model`.
 };
 
 }  // namespace scan2scene

@@ -48,7 +48,7 @@ private:
     void learn_from(int x, int z) {
         const Way step{rcGetDirOffsetX(direction), rcGetDirOffsetY(direction)};
         const rcCompactCell& cell = floor_.cells[x + z * floor_.width];
-        for (unsigned i = cell.index; i < cell.index + cell.count; ++i) {
+        for (int i = cell.index; i < cell.index + cell.count; ++i) {
             Way way = step;
             if (const int layer = rcGetCon(floor_.spans[i], direction); layer != RC_NOT_CONNECTED) {
                 const Way& onward = ways_[floor_.cells[x + step.x + (z + step.z) * floor_.width].index + layer];

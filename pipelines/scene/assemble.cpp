@@ -1,0 +1,153 @@
+#include "pipelines/scene/assemble.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "libscan/core/error.hpp"
+#include "libscan/io/read.hpp"
+#include "libscan/io/visible.hpp"
+#include "pipelines/asset/cache.hpp"
+#include "pipelines/scene/bodies.hpp"
+#include "pipelines/scene/shell.hpp"
+#include "pipelines/support/wording.hpp"
+
+namespace scan2scene {
+namespace {
+
+using std::filesystem::path;
+
+/// Stands for the placement's name in the names of an asset's nodes. No typed name holds a control character.
+constexpr std::string_view own_name = "\x01";
+
+constexpr std::size_t most_placed_triangles = 200'000'000;
+
+std::vector<path> files_of(const LayoutAsset& asset) {
+    if (!asset.recipe) return {asset.mesh};
+    std::vector<path> files;
+    for (const Source& source : asset.recipe->scans) files.push_back(source.file);
+    if (asset.recipe->align_to) files.push_back(*asset.recipe->align_to);
+    return files;
+}
+
+bool is_placed(const Layout& layout, const LayoutAsset& asset) {
+    return std::ranges::find(layout.placements, asset.name, &Placement::asset) != layout.placements.end();
+}
+
+/// A slip in the last file's name should not show only after the first has been processed.
+void require_files(const Layout& layout) {
+    for (const LayoutAsset& asset : layout.assets) {
+        for (const path& file : files_of(asset)) {
+            std::error_code error;
+            if (std::filesystem::exists(file, error) || !is_placed(layout, asset)) continue;
+            throw scan::InputError(fmt::format("{}:{}: {} does not exist; paths lead from the layout's folder",
+                                               layout.source.file, asset.line, file.string()));
+        }
+    }
+}
+
+/// Puts a finished mesh's nodes under one root, with names that keep the prefix and suffix that engines act on.
+scan::Scene under_one_root(scan::Scene scene) {
+    const bool is_single =
+        scene.nodes.size() == 1 && scan::to_transform(scene.nodes[0].pose).isApprox(scan::Transform::Identity());
+    if (!scene.skins.empty()) return scan::scene_of(scan::join_visible(scene), std::string(own_name));
+    if (is_single) {
+        scene.nodes[0].name = own_name;
+        return scene;
+    }
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        scan::Node& node = scene.nodes[i];
+        constexpr std::string_view hull_prefix = "UCX_";
+        if (node.name.empty()) node.name = std::to_string(i + 1);
+        node.name.insert(node.name.starts_with(hull_prefix) ? hull_prefix.size() : 0, fmt::format("{}:", own_name));
+        node.parent = node.parent ? *node.parent + 1 : 0;
+        node.extras.erase("tag");  // It would be taken for a zone.
+    }
+    scene.nodes.insert(scene.nodes.begin(), {.name = std::string(own_name)});
+    return scene;
+}
+
+scan::Scene make_asset(const LayoutAsset& typed, const path& cache, AssetFigures& figures, Progress& progress) {
+    if (!typed.recipe) return under_one_root(load_scene(typed.mesh, progress));
+    Asset asset = process_cached(*typed.recipe, cache, progress);
+    figures.scanned = true;
+    figures.isolated = asset.isolated;
+    figures.points_in = asset.points_in;
+    figures.triangles_in = asset.triangles_in;
+    figures.error = asset.error;
+    figures.gaps = asset.gaps;
+    return to_scene(std::move(asset), std::string(own_name));
+}
+
+/// Moves a part's meshes into `scene`, and gives its nodes, which then refer to them there.
+std::vector<scan::Node> take_meshes(scan::Scene& scene, scan::Scene part) {
+    for (scan::Node& node : part.nodes) {
+        if (node.mesh) *node.mesh += scene.meshes.size();
+    }
+    std::ranges::move(part.meshes, std::back_inserter(scene.meshes));
+    return std::move(part.nodes);
+}
+
+/// The first of `nodes` takes the placement's pose, and all others go below it.
+void add_copy(scan::Scene& scene, const std::vector<scan::Node>& nodes, const Placement& placement) {
+    const std::size_t root = scene.nodes.size();
+    for (scan::Node node : nodes) {
+        const std::size_t mark = node.name.find(own_name);
+        if (mark != std::string::npos) node.name.replace(mark, own_name.size(), placement.name);
+        if (scene.nodes.size() > root) node.parent = root + node.parent.value_or(0);
+        scene.nodes.push_back(std::move(node));
+    }
+    scene.nodes[root].pose = upright_pose(placement.at, placement.turn);
+}
+
+}  // namespace
+
+scan::Scene load_scene(const path& file, Progress& progress) {
+    progress.stage("read");
+    std::vector<std::string> warnings;
+    scan::Scene scene = scan::read_scene(file, warnings);
+    for (const std::string& warning : warnings) progress.warn(warning);
+    if (scene.meshes.empty())
+        throw scan::InputError(
+            fmt::format("{}: there is no mesh in it; export it again, with its geometry", file.string()));
+    return scene;
+}
+
+std::vector<path> asset_files(const Layout& layout) {
+    std::vector<path> files;
+    for (const LayoutAsset& asset : layout.assets) std::ranges::copy(files_of(asset), std::back_inserter(files));
+    return files;
+}
+
+scan::Scene assemble(const Layout& layout, const path& cache, World& world, Progress& progress) {
+    require_files(layout);
+    scan::Scene scene;
+    std::map<std::string, std::vector<scan::Node>> nodes;
+    for (const LayoutAsset& asset : layout.assets) {
+        if (!is_placed(layout, asset)) {
+            progress.warn(fmt::format("{}:{}: asset \"{}\" is not in the scene; add it under \"place\"",
+                                      layout.source.file, asset.line, asset.name));
+            continue;
+        }
+        AssetFigures& figures = world.assets.emplace_back(AssetFigures{.name = asset.name, .line = asset.line});
+        scan::Scene part = make_asset(asset, cache, figures, progress);
+        figures.triangles = visible_triangles(part);
+        nodes[asset.name] = take_meshes(scene, std::move(part));
+    }
+    for (const Placement& placement : layout.placements) {
+        add_copy(scene, nodes.at(placement.asset), placement);
+        world.placed.push_back({placement.name, placement.asset, placement.line});
+    }
+    if (layout.shell) {
+        add_copy(scene, take_meshes(scene, shell_scene(*layout.shell)), {});
+        world.placed.push_back({.name = std::string(shell_name), .line = layout.shell->line});
+    }
+    if (const std::size_t triangles = visible_triangles(scene); triangles > most_placed_triangles) {
+        throw scan::InputError(
+            fmt::format("{}: the placed assets have {} triangles, and the limit is {}; make them lighter",
+                        layout.source.file, with_commas(triangles), with_commas(most_placed_triangles)));
+    }
+    return scene;
+}
+
+}  // namespace scan2scene

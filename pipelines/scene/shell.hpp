@@ -1,0 +1,12 @@
+#pragma once
+
+#include "libscan/core/scene.hpp"
+#include "pipelines/scene/layout.hpp"
+
+namespace scan2scene {
+
+/// The node "shell", with a closed solid below it for the floor, for the outer wall and for each inner wall. The outer
+/// wall stands outside the floor's outline.
+[[nodiscard]] scan::Scene shell_scene(const Shell& shell);
+
+}  // namespace scan2scene

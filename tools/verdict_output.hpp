@@ -1,0 +1,24 @@
+#pragma once
+
+#include "pipelines/validate/verdict.hpp"
+#include "tools/command.hpp"
+
+namespace scan2scene {
+
+/// How `build` and `validate` give their verdict.
+class VerdictOutput {
+public:
+    void declare(OptionSet& options);
+
+    /// Call before work starts: throws if the JUnit file would replace a file that is not XML.
+    void check() const;
+
+    /// Writes the JUnit file and the annotations, if they are asked for.
+    [[nodiscard]] Outcome give(std::span<const Checked> checked) const;
+
+private:
+    std::optional<std::filesystem::path> junit_;
+    bool github_ = false;
+};
+
+}  // namespace scan2scene
