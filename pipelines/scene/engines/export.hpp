@@ -1,12 +1,11 @@
 #pragma once
 
 #include "libscan/io/files.hpp"
+#include "pipelines/scene/engines/engine.hpp"
 #include "pipelines/support/options.hpp"
 #include "pipelines/validate/validation.hpp"
 
 namespace scan2scene {
-
-enum class Engine { unity, godot, unreal, blender };
 
 namespace value {
 

@@ -1,0 +1,42 @@
+# The report's template, script, style and font, and the sources that an export for Unity carries.
+# Included by pipelines/CMakeLists.txt, whose list `embedded` it extends.
+target_link_libraries(pipelines PRIVATE meshoptimizer::meshoptimizer)
+
+find_program(NPM npm REQUIRED)
+find_file(REPORT_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts ../fonts HINTS ${FREETYPE_INCLUDE_DIR_ft2build}/../.. REQUIRED)
+
+set(web ${CMAKE_CURRENT_LIST_DIR}/web)
+set(bundle ${PROJECT_BINARY_DIR}/web)
+set(packages ${bundle}/node_modules)
+file(MAKE_DIRECTORY ${bundle})
+
+add_custom_command(
+  OUTPUT ${bundle}/licences.txt
+  COMMAND ${CMAKE_COMMAND} -E copy ${web}/package.json .
+  COMMAND ${NPM} pkg delete devDependencies --loglevel=error
+  COMMAND ${NPM} install --prefer-offline --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
+  COMMAND ${CMAKE_COMMAND} -E cat
+    ${packages}/three/LICENSE ${packages}/yaml/LICENSE ${packages}/@fontsource-variable/inter/LICENSE > licences.txt
+  DEPENDS ${web}/package.json
+  WORKING_DIRECTORY ${bundle}
+  COMMENT "Installing three.js and the bundler"
+  VERBATIM)
+
+file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(
+  OUTPUT ${bundle}/main.js ${bundle}/page.css
+  COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${packages} ${packages}/.bin/esbuild ${web}/src/main.ts ${web}/src/page.css
+    --bundle --minify --target=es2022 --legal-comments=none --loader:.woff2=dataurl --log-level=warning --outdir=.
+  DEPENDS ${web_sources} ${bundle}/licences.txt
+  WORKING_DIRECTORY ${bundle}
+  COMMENT "Bundling the report's script and style"
+  VERBATIM)
+
+list(APPEND embedded
+  report/contact-sheet.html ${web}/contact-sheet.html
+  report/font.ttf ${REPORT_FONT}
+  report/licences.txt ${bundle}/licences.txt
+  report/main.js ${bundle}/main.js
+  report/page.css ${bundle}/page.css
+  report/page.html ${web}/page.html
+  engines/blender/import_scene.py ${PROJECT_SOURCE_DIR}/tools/blender/import_scene.py)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "libscan/core/image.hpp"
+
+namespace scan2scene::html {
+
+/// Users' text, for an element's content or a quoted attribute.
+[[nodiscard]] std::string escaped(std::string_view text);
+
+[[nodiscard]] std::string base64(std::string_view bytes);
+[[nodiscard]] std::string data_url(scan::ImageFormat format, std::string_view bytes);
+
+/// "#2563eb".
+[[nodiscard]] std::string colour(scan::Rgb rgb);
+
+/// The built-in template of that name, with each `{{slot}}` replaced by its markup. The slots `style`, `licences` and
+/// `version` need not be given.
+[[nodiscard]] std::string filled(std::string_view name, std::map<std::string_view, std::string> slots);
+
+}  // namespace scan2scene::html

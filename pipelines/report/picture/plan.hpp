@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pipelines/report/picture/top_view.hpp"
+
+namespace scan2scene {
+
+struct Plan {
+    scan::Image image;
+    int drawing_top = 0;  ///< The rows of the drawing itself, between the heading and the list of findings.
+    int drawing_bottom = 0;
+};
+
+/// The verdict, a labelled floor plan of each storey with a metre grid, and the findings.
+[[nodiscard]] Plan draw_plan(const Validation& validation, const Survey& survey, const TopView& view);
+
+}  // namespace scan2scene

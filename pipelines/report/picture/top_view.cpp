@@ -1,0 +1,74 @@
+#include "pipelines/report/picture/top_view.hpp"
+
+#include "pipelines/report/picture/canvas.hpp"
+
+namespace scan2scene {
+namespace {
+
+constexpr double longest_side = 1400;  // Pixels.
+constexpr double mean_side = 1100;
+constexpr int border = 2;
+constexpr scan::Metres cut_height = 1.7;
+constexpr scan::Metres floor_depth = 1.2;
+constexpr scan::Rgb section_colour{38, 46, 58};
+constexpr double section_width = 1.8;
+
+/// Inks the lines in which the cut meets the mesh: walls show no other way from above.
+void draw_section(const PlacedMesh& placed, const Camera& camera, Canvas& colour, Canvas& mask) {
+    for (const scan::Triangle& triangle : placed.mesh->triangles) {
+        std::array<Pixel, 2> ends;
+        std::size_t found = 0;
+        Eigen::Vector3d from = placed.transform * placed.mesh->vertices[triangle[2]].cast<double>();
+        for (const std::uint32_t vertex : triangle) {
+            const Eigen::Vector3d to = placed.transform * placed.mesh->vertices[vertex].cast<double>();
+            if ((from.y() > camera.highest) != (to.y() > camera.highest)) {
+                const Eigen::Vector3d spot = from + (to - from) * (camera.highest - from.y()) / (to.y() - from.y());
+                ends[found++] = (scan::from_above(spot) - camera.corner) * camera.pixels_per_metre;
+            }
+            from = to;
+        }
+        if (found < 2) continue;
+        colour.line(ends[0], ends[1], section_width, {section_colour});
+        mask.line(ends[0], ends[1], section_width, {{255, 255, 255}});
+    }
+}
+
+Sprite make_sprite(const Body& body, std::size_t storey, const Survey& survey, double scale, Renderer& renderer) {
+    const auto pixel_of = [&](const Eigen::Vector3d& spot) -> Eigen::Vector2i {
+        return ((scan::from_above(spot) - survey.area.min()) * scale).cast<int>();
+    };
+    const Eigen::Vector2i corner = pixel_of(body.bounds.min()).array() - border;
+    const Eigen::Vector2i size = (pixel_of(body.bounds.max()) - corner).array() + border + 1;
+    Camera camera{.axes = Eigen::Matrix3d{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+                  .corner = survey.area.min() + corner.cast<double>() / scale,
+                  .pixels_per_metre = scale,
+                  .width = size.x(),
+                  .height = size.y(),
+                  .lowest = survey.storeys[storey] - floor_depth};
+    if (!body.is_building) return {&body, storey, corner, renderer.render(body.meshes, camera, section_colour)};
+
+    camera.highest = survey.storeys[storey] + cut_height;
+    Rendering rendering = renderer.render(body.meshes, camera, section_colour);
+    Canvas colour(std::move(rendering.colour));
+    Canvas mask(std::move(rendering.mask));
+    for (const PlacedMesh& placed : body.meshes) draw_section(placed, camera, colour, mask);
+    return {&body, storey, corner, {colour.take(), mask.take()}};
+}
+
+}  // namespace
+
+TopView make_top_view(const Survey& survey) {
+    const double fitting = longest_side / survey.area.sizes().maxCoeff();
+    TopView view{std::min(fitting, mean_side / std::sqrt(survey.area.volume()))};
+    Renderer renderer;
+    for (std::size_t storey = 0; storey < survey.storeys.size(); ++storey) {
+        const scan::Metres floor = survey.storeys[storey];
+        for (const Body& body : survey.bodies) {
+            if (body.bounds.min().y() > floor + cut_height || body.bounds.max().y() < floor - 0.2) continue;
+            view.sprites.push_back(make_sprite(body, storey, survey, view.pixels_per_metre, renderer));
+        }
+    }
+    return view;
+}
+
+}  // namespace scan2scene

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "pipelines/report/picture/render.hpp"
+#include "pipelines/validate/validation.hpp"
+
+namespace scan2scene {
+
+/// A placed asset's visible meshes, or all those that belong to none.
+struct Body {
+    std::vector<PlacedMesh> meshes;
+    Eigen::AlignedBox3d bounds;
+    std::optional<std::size_t> placement;  ///< Its index in the layout's `place`.
+    bool is_building = false;              ///< People stand in it, so pictures cut it open.
+};
+
+/// What the page and the plan both need to know of a validation, which must outlive it.
+struct Survey {
+    std::string title;
+    bool is_checked = true;
+    std::vector<Body> bodies;           ///< The widest first.
+    Eigen::AlignedBox2d area;           ///< As seen from above; never empty.
+    std::vector<scan::Metres> storeys;  ///< The heights of the floors that zones are on, rising; at least one.
+    std::vector<std::string> tags;      ///< Those of the zones, then those that only the behaviour names.
+
+    [[nodiscard]] scan::Rgb colour_of(const std::string& tag) const;
+    [[nodiscard]] std::size_t storey_of(scan::Metres height) const;
+};
+
+[[nodiscard]] Survey make_survey(const Validation& validation, bool is_checked);
+
+/// Tags take these in turn.
+[[nodiscard]] std::span<const scan::Rgb> tag_palette();
+
+/// Where agents stand in a zone, or else its middle.
+[[nodiscard]] Eigen::Vector3d spot_of(const Zone& zone);
+
+/// A finding's own position, or else that of the zone or tag that it is about.
+[[nodiscard]] std::optional<Eigen::Vector3d> spot_of(const Finding& finding, const World& world);
+
+/// What to write beside a finding in a picture: "0.50 m wide, 0.65 m needed". May be empty.
+[[nodiscard]] std::string measure_of(const Finding& finding);
+
+/// "2 errors and 1 warning", or "no findings".
+[[nodiscard]] std::string tally_of(const Report& report);
+
+}  // namespace scan2scene

@@ -1,0 +1,142 @@
+// What the program writes into the page. Lengths are metres, times are seconds, and +Y is up.
+
+/** (x, z), as seen from above. */
+export type Point = [number, number];
+export type Spot = [number, number, number];
+
+/** Triangles in meshoptimizer's encoding, as base64. */
+export interface Packed {
+  vertexCount: number;
+  indexCount: number;
+  vertices: string;
+  indices: string;
+  hasColours: boolean;
+}
+
+export interface Part extends Packed {
+  colour: string;
+  texture: number | null;
+}
+
+export interface SceneData {
+  /** Data URLs. */
+  textures: string[];
+  meshes: Part[][];
+  /** A building loses its ceiling; what stands in it stays whole. */
+  nodes: { mesh: number; matrix: number[]; isBuilding: boolean }[];
+}
+
+export interface Zone {
+  name: string;
+  tag: string;
+  position: Spot;
+  turn: number;
+  outline: Point[];
+}
+
+export interface Finding {
+  severity: "error" | "warning";
+  position: Spot | null;
+  /** The two sides of an opening. */
+  ends: [Spot, Spot] | null;
+  route: Spot[];
+  /** Its figures in a few words; may be empty. */
+  label: string;
+  isAboutGuessedFloor: boolean;
+}
+
+/** It serves both directions. */
+export interface Route {
+  from: number;
+  to: number;
+  corners: Spot[];
+  /** The legs that are lifts or other links. They take the `metres` that the others leave. */
+  links: number[];
+  metres: number;
+  trips: number;
+}
+
+export type Activity = "idle" | "walk" | "wait" | "standby" | "act" | "gone";
+
+/** `plan` and `pending` are indices into the shift's `lists`. */
+export type Span = [
+  start: number,
+  end: number,
+  activity: Activity,
+  from: number,
+  zone: number,
+  action: number | null,
+  goal: number | null,
+  plan: number,
+  pending: number,
+];
+
+export interface Agent {
+  name: string;
+  colour: string;
+  model: number;
+  spans: Span[];
+}
+
+export interface Shift {
+  seconds: number;
+  speed: number;
+  actions: string[];
+  goals: { name: string; level: string }[];
+  lists: number[][];
+  /** Each is a GLB file as base64, whose walk suits `walkSpeed`. */
+  models: { glb: string; walkSpeed: number }[];
+  agents: Agent[];
+}
+
+/** One placed asset on one storey, seen from above. */
+export interface Sprite {
+  placement: number | null;
+  storey: number;
+  isBuilding: boolean;
+  corner: Point;
+  size: Point;
+  colour: string;
+  mask: string;
+}
+
+export interface PageData {
+  area: [Point, Point];
+  /** The heights of the floors, rising. */
+  storeys: number[];
+  /** How far above its floor a storey is cut open. */
+  cutHeight: number;
+  tags: string[];
+  palette: string[];
+  zones: Zone[];
+  findings: Finding[];
+  /** Gaps in the scans, which are shown as findings are. */
+  rescans: Finding[];
+  scene: SceneData;
+  navmesh: Packed | null;
+  guessedFloor: { outline: Point[]; holes: Point[][]; height: number }[];
+  routes: Route[];
+  shift: Shift | null;
+  sprites: Sprite[];
+  layout: { file: string; text: string };
+}
+
+export function tagColour({ tags, palette }: PageData, tag: string): string {
+  return palette[(tags.includes(tag) ? tags.indexOf(tag) : tags.length) % palette.length] ?? "grey";
+}
+
+export function storeyName(height: number): string {
+  return Math.abs(height) < 0.5 ? "Ground floor" : `Floor at ${height.toFixed(1)} m`;
+}
+
+export function storeyOf({ storeys }: PageData, height: number): number {
+  const distances = storeys.map((floor) => Math.abs(floor - height));
+  return distances.indexOf(Math.min(...distances));
+}
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}

@@ -1,0 +1,155 @@
+// Changes to YAML that splice its text, so that comments, spacing and every other key stay as the user typed them.
+
+import { type Document, type Node, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
+import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit } from "yaml";
+
+export type Value = string | number | Value[] | { [key: string]: Value };
+export type Path = (string | number)[];
+
+/** Every scalar is read as text, as the program does: a zone may be called `no` or `007`. */
+export function parse(text: string): Document {
+  return parseDocument(text, { schema: "failsafe", logLevel: "silent" });
+}
+
+function flow(value: Value): string {
+  if (typeof value === "number") return String(value);
+  if (typeof value === "string") {
+    const isPlain = /^(-?\d|[\p{L}_])[\p{L}\d_.-]*$/u.test(value) && !/^(null|true|false)$/i.test(value);
+    return isPlain ? value : JSON.stringify(value);
+  }
+  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
+  const pairs = Object.entries(value).map(([key, item]) => `${flow(key)}: ${flow(item)}`);
+  return `{${pairs.join(", ")}}`;
+}
+
+function splice(text: string, from: number, to: number, inserted: string): string {
+  return text.slice(0, from) + inserted + text.slice(to);
+}
+
+function startOf(item: unknown): number {
+  if (isPair(item)) return startOf(item.key);
+  return isNode(item) ? (item.range?.[0] ?? 0) : 0;
+}
+
+/** Just past an item's last character: a block's own range goes on over comments and blank lines. */
+function endOf(text: string, item: unknown): number {
+  if (isPair(item)) return Math.max(endOf(text, item.value), text.indexOf(":", endOf(text, item.key)) + 1);
+  if (isCollection(item) && !item.flow) return endOf(text, item.items.at(-1));
+  return isNode(item) ? text.slice(0, item.range?.[1]).trimEnd().length : 0;
+}
+
+function lineStart(text: string, offset: number): number {
+  return text.slice(0, offset).lastIndexOf("\n") + 1;
+}
+
+function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end < 0 ? text.length : end;
+}
+
+function indentOf(text: string, item: unknown): string {
+  return " ".repeat(startOf(item) - lineStart(text, startOf(item)));
+}
+
+function addLines(text: string, after: unknown, lines: string[]): string {
+  const end = lineEnd(text, endOf(text, after));
+  return splice(text, end, end, lines.map((line) => `\n${line}`).join(""));
+}
+
+function addToFlow(text: string, collection: YAMLMap | YAMLSeq, added: string): string {
+  const last = collection.items.at(-1);
+  const end = last ? endOf(text, last) : startOf(collection) + 1;
+  return splice(text, end, end, last ? `, ${added}` : added);
+}
+
+/** Writes out in full each alias through which a change at `path` would reach elsewhere, or would miss its target. */
+function withoutSharing(text: string, path: Path): string {
+  const document = parse(text);
+  const involved = new Set<unknown>(path.map((_, depth) => document.getIn(path.slice(0, depth + 1), true)));
+  const target: unknown = document.getIn(path, true);
+  if (isNode(target)) visit(target, { Node: (_, node) => void involved.add(node) });
+
+  let result = text;
+  visit(document, {
+    Alias(_, alias) {
+      if (!involved.has(alias) && !involved.has(alias.resolve(document))) return undefined;
+      const expanded = splice(text, startOf(alias), endOf(text, alias), flow(alias.toJS(document) as Value));
+      result = withoutSharing(expanded, path);
+      return visit.BREAK;
+    },
+  });
+  return result;
+}
+
+function mapAt(text: string, path: Path): YAMLMap {
+  const document = parse(text);
+  const node: unknown = path.length > 0 ? document.getIn(path, true) : document.contents;
+  if (!isMap(node)) throw new Error(`${path.join(".") || "the layout"} is not a set of keys and values`);
+  return node;
+}
+
+function pairOf(map: YAMLMap, key: string): Pair | undefined {
+  return map.items.find((pair) => isScalar(pair.key) && pair.key.value === key);
+}
+
+function hasShape(node: unknown, value: Value): node is Node {
+  if (!Array.isArray(value)) return (isScalar(node) && node.source !== "") || isAlias(node);
+  return isSeq(node) && node.items.length === value.length && value.every((item, i) => hasShape(node.items[i], item));
+}
+
+/** Scalar by scalar, from the last, so that a list keeps its style and the comments inside it. */
+function overwrite(text: string, node: unknown, value: Value): string {
+  if (!isSeq(node) || !Array.isArray(value)) return splice(text, startOf(node), endOf(text, node), flow(value));
+  return value.reduceRight<string>((edited, item, i) => overwrite(edited, node.items[i], item), text);
+}
+
+/** Sets `key` in the map at `path`. If the map has the key `insteadOf`, the new one takes its place. */
+export function setKey(source: string, path: Path, key: string, value: Value, insteadOf = key): string {
+  const text = withoutSharing(source, [...path, insteadOf]);
+  const map = mapAt(text, path);
+  const written = `${key}: ${flow(value)}`;
+  const pair = pairOf(map, insteadOf) ?? pairOf(map, key);
+  if (!pair) {
+    if (map.flow) return addToFlow(text, map, written);
+    return addLines(text, map, [indentOf(text, map.items[0]) + written]);
+  }
+  if (pair === pairOf(map, key) && hasShape(pair.value, value)) return overwrite(text, pair.value, value);
+  return splice(text, startOf(pair), endOf(text, pair), written);
+}
+
+/** Adds items to a top-level list, which may be missing or empty. */
+export function append(text: string, key: string, items: Value[]): string {
+  const root = mapAt(text, []);
+  const pair = pairOf(root, key);
+  const list = pair?.value;
+  const lines = (indent: string): string[] => items.map((item) => `${indent}- ${flow(item)}`);
+  if (isSeq(list) && list.items.length > 0) {
+    if (list.flow) return addToFlow(text, list, items.map(flow).join(", "));
+    return addLines(text, list, lines(indentOf(text, list)));
+  }
+  if (root.flow) return setKey(text, [], key, items);
+  const indent = indentOf(text, root.items[0]);
+  if (!pair) return addLines(text, root, [`${indent}${key}:`, ...lines(`${indent}  `)]);
+  const filled = addLines(text, pair, lines(`${indent}  `));
+  return splice(filled, startOf(pair), endOf(text, pair), `${key}:`);
+}
+
+/** Takes an item out of a top-level list, with the comments on its own lines. */
+export function remove(source: string, key: string, index: number): string {
+  const text = withoutSharing(source, [key, index]);
+  const pair = pairOf(mapAt(text, []), key);
+  const list = pair?.value;
+  if (!isSeq(list)) return text;
+  const item = list.items[index];
+  const previous = list.items[index - 1];
+  if (list.flow) {
+    if (previous) return splice(text, endOf(text, previous), endOf(text, item), "");
+    return splice(text, startOf(list) + 1, list.items[1] ? startOf(list.items[1]) : endOf(text, list) - 1, "");
+  }
+  const from = previous ? endOf(text, previous) : lineStart(text, startOf(list)) - 1;
+  const dashLine = from + text.slice(from).search(/\n *-/);
+  const removed = splice(text, dashLine, lineEnd(text, endOf(text, item)), "");
+  if (list.items.length > 1) return removed;
+  const afterColon = text.indexOf(":", startOf(pair)) + 1;
+  return splice(removed, afterColon, afterColon, " []");
+}

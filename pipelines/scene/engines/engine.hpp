@@ -1,0 +1,7 @@
+#pragma once
+
+namespace scan2scene {
+
+enum class Engine { unity, godot, unreal, blender };
+
+}  // namespace scan2scene

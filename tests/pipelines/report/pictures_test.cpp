@@ -1,0 +1,161 @@
+#include <numbers>
+
+#include <gmock/gmock.h>
+
+#include "libscan/io/image_codec.hpp"
+#include "libscan/io/visible.hpp"
+#include "pipelines/report/contact_sheet.hpp"
+#include "pipelines/report/page/html.hpp"
+#include "pipelines/report/page/replay.hpp"
+#include "pipelines/report/page/sections.hpp"
+#include "pipelines/report/pages.hpp"
+#include "pipelines/report/picture/canvas.hpp"
+#include "pipelines/report/picture/top_view.hpp"
+#include "tests/support/shapes.hpp"
+
+namespace scan2scene {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr scan::Rgb black{0, 0, 0};
+constexpr scan::Rgb green{0, 200, 0};
+constexpr scan::Rgb red{200, 0, 0};
+constexpr scan::Rgb blue{0, 0, 200};
+
+scan::Mesh painted(scan::Mesh mesh, scan::Rgb colour) {
+    mesh.colours.assign(mesh.vertices.size(), colour);
+    return mesh;
+}
+
+/// 8 by 4 m, with a green floor and a red ceiling 2.5 m above it.
+scan::Mesh room(float floor = 0) {
+    scan::Mesh mesh = painted(test::sheet_mesh({0, floor, 0}, {0, 0, 4}, {8, 0, 0}, 2), green);
+    scan::append(mesh, painted(test::sheet_mesh({0, floor + 2.5F, 0}, {8, 0, 0}, {0, 0, 4}, 2), red));
+    return mesh;
+}
+
+Zone zone_at(const std::string& name, const Eigen::Vector3d& spot) {
+    return {
+        .name = name, .tag = name, .footprint = {scan::rectangle(scan::from_above(spot), {1, 1})}, .position = spot};
+}
+
+/// The room, with a blue machine at (6, 1) that is taller than any cut.
+Validation furnished_room() {
+    Validation validation;
+    validation.scene.meshes = {room(), painted(test::box_mesh({-0.5F, 0, -0.5F}, {0.5F, 2.4F, 0.5F}), blue)};
+    validation.scene.nodes = {{.name = "press", .pose = {{6, 0, 1}}, .mesh = 1}, {.name = "hall", .mesh = 0}};
+    validation.world.placed = {{"press", "press"}, {"hall", "hall"}};
+    validation.world.zones = {zone_at("desk", {2, 0, 3})};
+    return validation;
+}
+
+/// 0, 1 or 2 for red, green or blue.
+std::size_t hue(const scan::Rgb& colour) {
+    return std::ranges::max_element(colour) - colour.begin();
+}
+
+double inked_area(const scan::Image& image) {
+    double area = 0;
+    for (const scan::Rgb& pixel : image.pixels) area += pixel[0] / 255.0;
+    return area;
+}
+
+TEST(Canvas, CoversTheAreaOfAShapeAndOnlyWhatIsInside) {
+    Canvas canvas(40, 40, black);
+    canvas.disc({20.3, 20.6}, 10, {{255, 0, 0}});
+    canvas.box({Pixel(-1e9, -1e9), Pixel(2.5, 4)}, {{255, 0, 0}});
+    EXPECT_NEAR(inked_area(canvas.take()), 100 * std::numbers::pi + 10, 3);
+}
+
+TEST(Canvas, WrapsAtSpacesAndNeverInsideACharacter) {
+    Canvas canvas(0, 0, black);
+    const double width = canvas.text_width("one two", 16) + 1;
+    EXPECT_THAT(canvas.wrap("one two one", 16, width, 3), ElementsAre("one two ", "one"));
+    EXPECT_THAT(canvas.wrap("ЖЖЖ", 16, 1, 5), ElementsAre("Ж", "Ж", "Ж"));
+    EXPECT_THAT(canvas.wrap("one two three", 16, width, 1), ElementsAre(testing::EndsWith("…")));
+    EXPECT_GT(canvas.text_width("\xff\xe2\x82", 16), 0);
+}
+
+TEST(TopView, CutsTheCeilingAwayAndKeepsMachinesWhole) {
+    const Validation validation = furnished_room();
+    const Survey survey = make_survey(validation, true);
+    const TopView view = make_top_view(survey);
+    ASSERT_EQ(view.sprites.size(), 2);
+    EXPECT_EQ(hue(view.sprites[0].picture.colour.at(100, 100)), 1);
+    const Sprite& machine = view.sprites[1];
+    EXPECT_EQ(machine.body->placement, 0);
+    EXPECT_EQ(hue(machine.picture.colour.at(50, 50)), 2);
+    EXPECT_NEAR(machine.corner.x() / view.pixels_per_metre, 5.5, 0.03);
+    EXPECT_NEAR(machine.corner.y() / view.pixels_per_metre, 0.5, 0.03);
+    EXPECT_NEAR(inked_area(machine.picture.mask) / std::pow(view.pixels_per_metre, 2), 1, 0.02);
+}
+
+TEST(Survey, FindsEachFloorAndIgnoresAZoneThatIsFarOff) {
+    Validation validation = furnished_room();
+    scan::append(validation.scene.meshes[0], room(3));
+    validation.world.zones = {zone_at("up", {2, 3, 3}), zone_at("step", {4, 3.2, 3}), zone_at("typo", {4000, 3, 3})};
+    const Survey survey = make_survey(validation, true);
+    EXPECT_THAT(survey.storeys, ElementsAre(0, 3));
+    EXPECT_EQ(survey.area.max(), Eigen::Vector2d(8, 4));
+}
+
+TEST(ReportFiles, ShowAFindingAndKeepUsersTextAsText) {
+    const std::string odd = "</script><b>{{data}}<!--";
+    Validation validation = furnished_room();
+    validation.world.source = {odd, "# " + odd};
+    validation.world.zones = {zone_at(odd, {2, 0, 3})};
+    validation.world.assets = {{.name = odd}};
+    const auto plain = report_files(validation, "out");
+    validation.report.findings = {{.subject = odd, .message = odd, .remedy = odd, .file = odd}};
+    validation.report.shift = ShiftFigures{60, 1, 1, {{odd}}, {{odd}}, {{odd, 1, 0, {{odd}}}}};
+    const auto files = report_files(validation, "out");
+
+    ASSERT_EQ(files[0].file, "out/report.html");
+    EXPECT_THAT(files[0].bytes, Not(testing::AnyOf(HasSubstr("<b>{{"), HasSubstr("}}<!--"))));
+    EXPECT_THAT(files[0].bytes, HasSubstr("&#60;/script&#62;&#60;b&#62;{{data}}"));
+    EXPECT_THAT(files[0].bytes, HasSubstr("This layout does not work yet"));
+    EXPECT_THAT(plain[0].bytes, HasSubstr("This scene has no errors"));
+    ASSERT_EQ(files[1].file, "out/plan.png");
+    EXPECT_GT(scan::make_texture(files[1].bytes).height, scan::make_texture(plain[1].bytes).height);
+}
+
+TEST(ReportFiles, AreWrittenForAnEmptyScene) {
+    EXPECT_THAT(starter_files({}, "out")[0].bytes, HasSubstr("unchecked"));
+}
+
+TEST(Replay, ThinsACrowdAndCutsALongShiftShort) {
+    Validation validation;
+    validation.timeline.resize(400);
+    for (goap::AgentTimeline& agent : validation.timeline) {
+        for (int minute = 0; minute < 480; ++minute) agent.spans.push_back({minute * 60.0, minute * 60.0 + 60});
+    }
+    const Replay replay = choose_replay(validation);
+    EXPECT_EQ(replay.agents.size(), 200);
+    EXPECT_EQ(replay.agents.back(), &validation.timeline[398]);
+    EXPECT_EQ(replay.seconds, 200 * 60);
+}
+
+TEST(Wording, OfDurationsAndBytes) {
+    EXPECT_EQ(duration_text(59.6), "1 min");
+    EXPECT_EQ(duration_text(200), "3 min 20 s");
+    EXPECT_EQ(duration_text(3590), "1 h");
+    EXPECT_EQ(duration_text(3900), "1 h 5 min");
+    EXPECT_EQ(html::base64("fo") + html::base64("\xff") + html::base64("foo"), "Zm8=/w==Zm9v");
+}
+
+TEST(ContactSheet, LooksIntoARoomAndNamesWhatFailed) {
+    const std::string picture = thumbnail(scan::scene_of(room(), "room"));
+    const scan::Image image = scan::decode(scan::make_texture(picture));
+    EXPECT_EQ(hue(image.at(image.width / 2, image.height * 2 / 3)), 1);
+    EXPECT_TRUE(std::ranges::none_of(image.pixels, [](const scan::Rgb& pixel) { return pixel[0] > pixel[1] + 60; }));
+
+    const std::vector<ContactEntry> entries{{"a.glb", "16 triangles", picture}, {"<b>.ply", "it is empty", ""}};
+    EXPECT_THAT(contact_sheet(entries), testing::AllOf(HasSubstr(html::base64(picture)), HasSubstr("&#60;b&#62;.ply"),
+                                                       HasSubstr("1 asset, and 1 scan that failed")));
+}
+
+}  // namespace
+}  // namespace scan2scene
