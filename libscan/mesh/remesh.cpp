@@ -13,7 +13,7 @@ Mesh remesh(const Mesh& mesh, const RemeshOptions& options) {
     const double count = std::max(mesh.triangles.size(), fewest_triangles);
     const Metres edge = options.edge.value_or(std::sqrt(triangles_per_square_edge * area(mesh) / count));
     check_resurfacing(mesh, edge, triangles_per_square_edge, "edge to remesh");
-    return resurface(mesh, cgal::remesh(to_soup(mesh), edge, options.crease), edge);
+    return resurface(mesh, to_mesh(cgal::remesh(to_soup(mesh), edge, options.crease), mesh.origin), edge);
 }
 
 }  // namespace scan

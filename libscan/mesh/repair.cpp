@@ -44,8 +44,10 @@ Repaired repair(Mesh input, const RepairOptions& options) {
     Mesh& mesh = result.mesh = join_vertices(std::move(input), options, changed);
     Edges edges(mesh);
     if (options.dissolve) {
-        changed.degenerate_triangles += dissolve_degenerate(mesh, edges);
         changed.duplicate_triangles = remove_duplicates(mesh, edges);
+        const std::size_t slivers = dissolve_degenerate(mesh, edges);
+        changed.degenerate_triangles += slivers;
+        if (slivers > 0) remove_duplicates(mesh, edges);
     }
     require_surface(mesh);
     changed.scraps = remove_scraps(mesh, edges, options.min_piece);

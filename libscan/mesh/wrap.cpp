@@ -11,17 +11,16 @@ constexpr double default_share = 0.02;
 constexpr double offset_share = 1.0 / 40;
 constexpr double triangles_per_square_gap = 12;
 
-/// Closed, with its fronts on the inside.
-bool is_closed_room(const Mesh& mesh) {
-    const Edges edges(mesh);
-    for (Side side = 0; side < edges.size(); ++side) {
-        if (edges.is_border(side)) return false;
-    }
+bool faces_inward(const Mesh& closed) {
     double volume = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        volume += area_normal(mesh, triangle).dot(mesh.vertices[triangle[0]] - mesh.vertices[0]);
+    for (const Triangle& triangle : closed.triangles) {
+        volume += area_normal(closed, triangle).dot(closed.vertices[triangle[0]] - closed.vertices[0]);
     }
     return volume < 0;
+}
+
+bool is_closed_room(const Mesh& mesh) {
+    return find_borders(mesh, Edges(mesh)).empty() && faces_inward(mesh);
 }
 
 /// A spot in a closed room with more than `clearance` all round, if one is found.
@@ -49,7 +48,11 @@ Mesh wrap(const Mesh& mesh, const WrapOptions& options) {
     const Metres gap = options.gap.value_or(default_share * bounds(mesh).diagonal().norm());
     check_resurfacing(mesh, gap, triangles_per_square_gap, "gap to wrap");
     const auto inside = is_closed_room(mesh) ? roomy_spot(mesh, static_cast<float>(2 * gap)) : std::nullopt;
-    return resurface(mesh, cgal::alpha_wrap(to_soup(mesh), gap / 2, offset_share * gap, inside), gap / 4);
+    Mesh shell = to_mesh(cgal::alpha_wrap(to_soup(mesh), gap / 2, offset_share * gap, inside), mesh.origin);
+    if (inside && !faces_inward(shell)) {
+        for (std::size_t i = 0; i < shell.triangles.size(); ++i) flip(shell, i);
+    }
+    return resurface(mesh, std::move(shell), gap / 4);
 }
 
 }  // namespace scan

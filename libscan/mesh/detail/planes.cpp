@@ -11,6 +11,7 @@ namespace {
 
 constexpr float least_agreement = 0.85F;  ///< The cosine of a triangle's greatest lean from its region.
 constexpr Degrees most_bend = 3.5;        ///< Root mean square, of the lean that changes steadily across a region.
+constexpr Metres least_radius = 3;  ///< Of a curve that passes for flat.
 
 /// Sums over triangles, weighted by area, around a point near them.
 class Moments {
@@ -51,7 +52,7 @@ public:
         for (const int axis : {1, 2}) {
             bend += (covariance * axes.eigenvectors().col(axis)).squaredNorm() / axes.eigenvalues()[axis];
         }
-        return bend > radians(most_bend) * radians(most_bend);
+        return std::sqrt(bend) > std::min(radians(most_bend), std::sqrt(axes.eigenvalues().sum()) / least_radius);
     }
 
 private:

@@ -36,9 +36,8 @@ void check_resurfacing(const Mesh& mesh, Metres size, double triangles_per_squar
                     size, what, least * 1.1));
 }
 
-Mesh resurface(const Mesh& original, cgal::Soup surface, Metres near) {
-    if (surface.faces.empty()) throw InputError("no surface is left at this coarseness; give a smaller gap or edge");
-    Mesh mesh = to_mesh(std::move(surface), original.origin);
+Mesh resurface(const Mesh& original, Mesh mesh, Metres near) {
+    if (mesh.triangles.empty()) throw InputError("no surface is left at this coarseness; give a smaller gap or edge");
     copy_marks(original, near, mesh);
     if (is_textured(original)) return bake(std::move(mesh), original).mesh;
     if (original.colours.empty()) return mesh;

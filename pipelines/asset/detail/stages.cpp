@@ -66,6 +66,7 @@ bool Stages::needs_colour() const {
 void Stages::reconstruct() {
     const auto& cloud = std::get<scan::Cloud>(source_);
     scan::ReconstructOptions settings{.cell = options_.cell, .up = scan::Axis::y};
+    settings.vertex_colours = options_.no_texture.value_or(false);
     // The limit is for what is left after cutting, and an error bound is measured against the full surface.
     if (!options_.crop && options_.isolate != true && !options_.error) {
         settings.triangle_budget = triangle_limit(surface_area(scan::bounds(cloud)));

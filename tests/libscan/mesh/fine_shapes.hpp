@@ -19,7 +19,9 @@ inline scan::Mesh fine_box(const scan::Vec3& low, const scan::Vec3& high, std::u
     scan::Mesh box;
     const scan::Vec3 size = high - low;
     for (const int axis : {0, 1, 2}) {
-        const auto edge = [&](int step) -> scan::Vec3 { return size.cwiseProduct(scan::Vec3::Unit((axis + step) % 3)); };
+        const auto edge = [&](int step) -> scan::Vec3 {
+            return size.cwiseProduct(scan::Vec3::Unit((axis + step) % 3));
+        };
         append(box, sheet_mesh(low, edge(2), edge(1), cuts));
         append(box, sheet_mesh(low + edge(0), edge(1), edge(2), cuts));
     }

@@ -58,7 +58,8 @@ TEST(Inspect, CountsAndLocatesEachFlaw) {
     flip(mesh, 0);
     mesh.vertices.insert(mesh.vertices.end(), {{6, 1, 3}, {9, 0, 0}, {10, 0, 0}, {11, 0, 0}});
     const auto [a, b, c] = mesh.triangles[12];
-    const bool is_ab_shared = std::ranges::count(mesh.triangles[13], a) + std::ranges::count(mesh.triangles[13], b) == 2;
+    const bool is_ab_shared =
+        std::ranges::count(mesh.triangles[13], a) + std::ranges::count(mesh.triangles[13], b) == 2;
     const bool is_a_shared = std::ranges::count(mesh.triangles[13], a) == 1;
     mesh.triangles.push_back(is_ab_shared ? Triangle{a, b, 12} : Triangle{is_a_shared ? a : b, c, 12});
     mesh.triangles.push_back({13, 14, 15});
@@ -141,13 +142,14 @@ TEST(Repair, FillsAHoleAlongTheCurveAround) {
     const Repaired result = repair(ball, {.max_hole = 1});
     EXPECT_EQ(result.changed.filled_holes, 1U);
     expect_watertight(result.mesh);
-    for (const Vec3& vertex : result.mesh.vertices) ASSERT_NEAR(vertex.norm(), 1, 0.02);  // A flat lid is 0.045 off.
+    for (const Vec3& vertex : result.mesh.vertices) EXPECT_NEAR(vertex.norm(), 1, 0.02);  // A flat lid is 0.045 off.
     EXPECT_EQ(result.mesh.colours, std::vector(result.mesh.vertices.size(), Rgb{200, 10, 10}));
     EXPECT_NEAR(filled_area(result.mesh), 0.28, 0.03);
 }
 
 TEST(Repair, ListsTheGapsThatItLeaves) {
-    const Mesh mesh = punched(punched(room(), Box(Vec3(1, -1, 1), Vec3(2, 1, 2))), Box(Vec3(3, -1, 3), Vec3(3.2F, 1, 3.2F)));
+    const Mesh mesh =
+        punched(punched(room(), Box(Vec3(1, -1, 1), Vec3(2, 1, 2))), Box(Vec3(3, -1, 3), Vec3(3.2F, 1, 3.2F)));
     const Repaired result = repair(mesh);
     EXPECT_EQ(result.changed.filled_holes, 1U);
     ASSERT_EQ(result.gaps.size(), 1U);

@@ -64,7 +64,8 @@ TEST(AssetOptions, OverruleThePresetInAnyOrder) {
         EXPECT_EQ(whole.collision, Collision::hulls);
     }
     EXPECT_FALSE(with_preset(typed({{"preset", "mobile"}, {"error", "1cm"}})).triangles);
-    for (const char* name : {"room", "machine", "mobile"}) EXPECT_TRUE(with_preset(typed({{"preset", name}})).triangles);
+    for (const char* name : {"room", "machine", "mobile"})
+        EXPECT_TRUE(with_preset(typed({{"preset", name}})).triangles);
 }
 
 TEST(AssetOptions, AreReadAsPeopleTypeThem) {
@@ -74,8 +75,12 @@ TEST(AssetOptions, AreReadAsPeopleTypeThem) {
     EXPECT_TRUE(options.crop->contains(Eigen::Vector3d(-0.9, 70, 0.6)));
     EXPECT_FALSE(options.crop->contains(Eigen::Vector3d(0, 0, 0.4)));
     EXPECT_EQ(repair_options(options.repair).wrap->gap, 0.02);
-    for (const auto& bad : std::vector<std::pair<std::string, std::string>>{
-             {"crop", "1,2,3"}, {"crop", "0,0,0,1"}, {"crop", ""}, {"up", "w"}, {"unit", "yards"}, {"preset", "../x"}}) {
+    for (const auto& bad : std::vector<std::pair<std::string, std::string>>{{"crop", "1,2,3"},
+                                                                            {"crop", "0,0,0,1"},
+                                                                            {"crop", ""},
+                                                                            {"up", "w"},
+                                                                            {"unit", "yards"},
+                                                                            {"preset", "../x"}}) {
         EXPECT_THROW(typed({bad}), scan::InputError) << bad.second;
     }
 }
@@ -83,7 +88,8 @@ TEST(AssetOptions, AreReadAsPeopleTypeThem) {
 TEST(Process, MakesALevelTexturedRoomFromACloudAndCutsBoxesOut) {
     const test::TempDir folder;
     scan::Cloud cloud = demo::scan_site(demo::small_room(), {.points = 100'000});
-    const scan::Transform to_file = Eigen::Translation3d(0, 0, -1.3) * Eigen::AngleAxisd(scan::radians(90), Eigen::Vector3d::UnitX());
+    const scan::Transform to_file =
+        Eigen::Translation3d(0, 0, -1.3) * Eigen::AngleAxisd(scan::radians(90), Eigen::Vector3d::UnitX());
     scan::apply(to_file, cloud);
     scan::write_cloud(folder / "room.ply", cloud);
 
@@ -108,8 +114,9 @@ TEST(Process, IsolatesAMachineWithLevelsAndHulls) {
     scan::apply(scan::Transform(Eigen::Translation3d(5, -1, 2)), cloud);
     scan::write_cloud(folder / "cnc.ply", cloud);
 
-    const Asset asset = processed({.scans = {{folder / "cnc.ply"}},
-                                   .options = typed({{"preset", "machine"}, {"triangles", "2000"}, {"texture-size", "256"}})});
+    const Asset asset =
+        processed({.scans = {{folder / "cnc.ply"}},
+                   .options = typed({{"preset", "machine"}, {"triangles", "2000"}, {"texture-size", "256"}})});
     const scan::Box box = scan::bounds(asset.mesh);
     EXPECT_LT(Vec3(box.center().x(), box.min().y(), box.center().z()).norm(), 1e-4);
     EXPECT_LT(box.sizes().x(), 3.1);
@@ -142,7 +149,8 @@ TEST(Process, KeepsARescanInTheOldCoordinates) {
 TEST(Process, NamesTheFileWhenNothingIsLeft) {
     const test::TempDir folder;
     const Recipe recipe{.scans = {{room_file(folder)}}, .options = typed({{"crop", "10,10,11,11"}})};
-    EXPECT_THAT([&] { processed(recipe); }, testing::ThrowsMessage<scan::InputError>(HasSubstr("room.ply: the box to crop holds nothing")));
+    EXPECT_THAT([&] { processed(recipe); },
+                testing::ThrowsMessage<scan::InputError>(HasSubstr("room.ply: the box to crop holds nothing")));
 }
 
 TEST(RecipeKey, FollowsContentAndOptionsButNotPlace) {

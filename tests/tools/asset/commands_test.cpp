@@ -22,7 +22,8 @@ void write_room(const TempDir& folder) {
     scan::Mesh room = inside_out(fine_box({0, -1, 0}, {4, 2, 4}, 20));
     room = punched(room, scan::Box(Vec3(1, -2, 1), Vec3(2, 0, 2)));
     room = punched(room, scan::Box(Vec3(3, -2, 3), Vec3(3.2F, 0, 3.2F)));
-    for (const Vec3& vertex : room.vertices) room.colours.push_back({static_cast<std::uint8_t>(60 * vertex.x()), 80, 80});
+    for (const Vec3& vertex : room.vertices)
+        room.colours.push_back({static_cast<std::uint8_t>(60 * vertex.x()), 80, 80});
     scan::write_mesh(folder / "room.ply", room);
 }
 
@@ -32,7 +33,8 @@ TEST(RepairCommand, ReportsWhatItChangedAndLeft) {
     const Json json = run(folder, {"repair", "room.ply", "-o", "clean.ply", "--json"}).json();
     EXPECT_EQ(json["filled_holes"], 1);
     EXPECT_EQ(json["gaps"].at(0)["position"], Json({1.5, -1, 1.5}));
-    EXPECT_THAT(run(folder, {"repair", "room.ply", "-o", "clean.ply"}).out, HasSubstr("1.41 m wide at (1.50, -1.00, 1.50)"));
+    EXPECT_THAT(run(folder, {"repair", "room.ply", "-o", "clean.ply"}).out,
+                HasSubstr("1.41 m wide at (1.50, -1.00, 1.50)"));
 
     EXPECT_EQ(run(folder, {"repair", "room.ply", "-o", "closed.ply", "--max-hole", "2m"}).status, 0);
     EXPECT_EQ(inspect(read_welded(folder / "closed.ply")).boundary_edges.count, 0U);
@@ -42,9 +44,10 @@ TEST(ProcessCommand, GivesTheSameBytesOnAnyThreads) {
     const TempDir folder;
     write_room(folder);
     for (const std::string threads : {"1", "2"}) {
-        const Json json = run(folder, {"process", "room.ply", "-o", threads + "/room.glb", "--triangles", "500", "--lods", "1",
-                                       "--collision", "hulls", "--texture-size", "128", "--threads", threads, "--json"})
-                              .json();
+        const Json json =
+            run(folder, {"process", "room.ply", "-o", threads + "/room.glb", "--triangles", "500", "--lods", "1",
+                         "--collision", "hulls", "--texture-size", "128", "--threads", threads, "--json"})
+                .json();
         EXPECT_LE(json["triangles"], 500);
         EXPECT_NEAR(json["transform"][1][3].get<double>(), 1, 1e-3);
         for (const char* stage : {"read", "level", "repair", "decimate", "texture", "write"}) {
@@ -60,7 +63,8 @@ TEST(ProcessCommand, RefusesBadUsageBeforeWriting) {
     const std::string before = folder.read("room.ply");
     EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "room.ply"}).status, 2);
     EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "a.ply", "--lods", "2"}).status, 2);
-    EXPECT_THAT(run(folder, {"process", "room.ply", "-o", "a.glb", "--preset", "machin"}).err, HasSubstr("\"machine\"?"));
+    EXPECT_THAT(run(folder, {"process", "room.ply", "-o", "a.glb", "--preset", "machin"}).err,
+                HasSubstr("\"machine\"?"));
     EXPECT_EQ(folder.read("room.ply"), before);
     EXPECT_FALSE(std::filesystem::exists(folder / "a.ply"));
 }
