@@ -1,6 +1,8 @@
 #include "libscan/mesh/detail/hole_patch.hpp"
 
+#include <map>
 #include <ranges>
+#include <set>
 
 #include "libscan/mesh/detail/clean.hpp"
 
@@ -27,42 +29,47 @@ std::optional<Patch> unless_sliver(const Mesh& mesh, Patch patch) {
     return patch;
 }
 
-/// Per rim vertex, a step outward along the surface. It is averaged over the next sides, as a scan's border is noisy.
-std::vector<cgal::Point> collar_points(const Mesh& mesh, const Patch& patch) {
-    const std::size_t count = patch.rim.size();
-    std::vector<cgal::Point> collar;
-    for (std::size_t i = 0; i < count; ++i) {
-        Vec3 outward = Vec3::Zero();
-        float length = 0;
-        for (const std::size_t near : {i + count - 1, i, i + 1, i + 2}) {
-            const Side side = patch.beside[near % count];
-            outward += area_normal(mesh, mesh.triangles[side / 3]).normalized().cross(side_vector(mesh, side));
-            length += side_vector(mesh, side).norm() / 4;
+/// The triangles that touch the rim.
+std::set<std::uint32_t> collar(const Edges& edges, const Patch& patch) {
+    constexpr int largest_fan = 32;
+    std::set<std::uint32_t> triangles;
+    for (Side side : patch.beside) {
+        for (int turn = 0; turn < largest_fan; ++turn, side = edges.across(previous_side(side))) {
+            triangles.insert(side / 3);
+            if (!edges.is_paired(previous_side(side))) break;
         }
-        collar.push_back(to_point(mesh.vertices[patch.rim[i]] + outward.normalized() * length));
     }
-    return collar;
+    return triangles;
 }
 
-/// The inner points of `flat`, bent to meet the surface around without a crease.
-std::vector<cgal::Point> bend(const Mesh& mesh, const Patch& patch, const cgal::Soup& flat) {
-    const auto count = static_cast<std::uint32_t>(patch.rim.size());
-    cgal::Soup collared{collar_points(mesh, patch)};
-    collared.points.insert(collared.points.end(), flat.points.begin(), flat.points.end());
-    for (const auto& [a, b, c] : flat.faces) collared.faces.push_back({count + a, count + b, count + c});
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t next = (i + 1) % count;
-        collared.faces.push_back({count + next, count + i, i});
-        collared.faces.push_back({count + next, i, next});
+/// The patch's inner points, bent to meet the surface around without a crease.
+std::vector<Vec3> bend(const Mesh& mesh, const Edges& edges, const Patch& patch) {
+    cgal::Soup around;
+    std::map<std::uint32_t, std::uint32_t> numbers;
+    const auto number_of = [&](std::uint32_t vertex) {
+        const auto [entry, is_new] = numbers.emplace(vertex, static_cast<std::uint32_t>(numbers.size()));
+        if (is_new) around.points.push_back(to_point(mesh.vertices[vertex]));
+        return entry->second;
+    };
+    for (const std::uint32_t vertex : patch.rim) number_of(vertex);
+    for (const std::uint32_t triangle : collar(edges, patch)) {
+        const auto& [a, b, c] = mesh.triangles[triangle];
+        around.faces.push_back({number_of(a), number_of(b), number_of(c)});
     }
-    std::vector<cgal::Point> points = cgal::fair(collared, 2 * count);
-    points.erase(points.begin(), points.begin() + 2 * count);
-    return points;
+    const std::size_t first_free = around.points.size();
+    for (const Vec3& point : patch.inner) around.points.push_back(to_point(point));
+    for (Triangle triangle : patch.triangles) {
+        for (std::uint32_t& corner : triangle) corner += corner < patch.rim.size() ? 0 : first_free - patch.rim.size();
+        around.faces.push_back(triangle);
+    }
+    std::vector<Vec3> bent(patch.inner.size());
+    std::ranges::transform(cgal::fair(around, first_free) | std::views::drop(first_free), bent.begin(), to_vec);
+    return bent;
 }
 
 }  // namespace
 
-std::optional<Patch> smooth_patch(const Mesh& mesh, const std::vector<Side>& rim) {
+std::optional<Patch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim) {
     constexpr std::size_t longest_plain_rim = 6;
     constexpr float most_bulge = 0.12F;  // Of the hole's size. More is a balloon, as on the cut end of a pipe.
     Patch patch = bare_rim(mesh, rim);
@@ -80,7 +87,7 @@ std::optional<Patch> smooth_patch(const Mesh& mesh, const std::vector<Side>& rim
     if (patch.inner.empty()) return unless_sliver(mesh, std::move(patch));
 
     Patch bent = patch;
-    std::ranges::transform(bend(mesh, patch, flat), bent.inner.begin(), to_vec);
+    bent.inner = bend(mesh, edges, patch);
     const bool stays_near = std::ranges::equal(patch.inner, bent.inner, [&](const Vec3& before, const Vec3& after) {
         return (after - before).norm() <= most_bulge * extent.diagonal().norm();
     });

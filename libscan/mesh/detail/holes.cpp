@@ -177,7 +177,7 @@ FilledHoles fill_holes(Mesh& mesh, const Edges& edges, const HoleOptions& option
     }
 
     std::vector<std::optional<Patch>> patches(chosen.size());
-    parallel_for(chosen.size(), [&](std::size_t i) { patches[i] = smooth_patch(mesh, chosen[i]->rim); }, 4);
+    parallel_for(chosen.size(), [&](std::size_t i) { patches[i] = smooth_patch(mesh, edges, chosen[i]->rim); }, 4);
     RimEdges rim_edges(mesh, chosen);
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         std::optional<Patch>& patch = patches[i];

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float least_agreement = 0.85F;  ///< The cosine of a triangle's greatest lean from its region.
 constexpr Degrees most_bend = 3.5;        ///< Root mean square, of the lean that changes steadily across a region.
-constexpr Metres least_radius = 3;  ///< Of a curve that passes for flat.
+constexpr Metres least_radius = 3;        ///< Of a curve that passes for flat.
 
 /// Sums over triangles, weighted by area, around a point near them.
 class Moments {

@@ -142,7 +142,7 @@ TEST(Repair, FillsAHoleAlongTheCurveAround) {
     const Repaired result = repair(ball, {.max_hole = 1});
     EXPECT_EQ(result.changed.filled_holes, 1U);
     expect_watertight(result.mesh);
-    for (const Vec3& vertex : result.mesh.vertices) EXPECT_NEAR(vertex.norm(), 1, 0.02);  // A flat lid is 0.045 off.
+    for (const Vec3& vertex : result.mesh.vertices) ASSERT_NEAR(vertex.norm(), 1, 0.01);  // A flat lid is 0.045 off.
     EXPECT_EQ(result.mesh.colours, std::vector(result.mesh.vertices.size(), Rgb{200, 10, 10}));
     EXPECT_NEAR(filled_area(result.mesh), 0.28, 0.03);
 }
