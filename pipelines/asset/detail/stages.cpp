@@ -21,9 +21,27 @@ constexpr double triangles_per_square_metre = 120;
 constexpr double fewest_default_triangles = 30'000;
 constexpr double most_default_triangles = 2'000'000;
 
-double surface_area(const scan::Box& box) {
-    const Eigen::Vector3d size = box.sizes().cast<double>();
+std::size_t default_triangles(double area) {
+    const double fitting = std::clamp(triangles_per_square_metre * area, fewest_default_triangles, most_default_triangles);
+    return static_cast<std::size_t>(fitting / 1000) * 1000;
+}
+
+double surface_area(const Eigen::AlignedBox3d& box) {
+    const Eigen::Vector3d size = box.sizes().cwiseMax(0);
     return 2 * (size.x() * size.y() + size.y() * size.z() + size.z() * size.x());
+}
+
+/// The triangles to mesh a whole cloud for, so that the part which is kept gets its due.
+std::size_t budget_for(const Eigen::AlignedBox3d& extent, const AssetOptions& options) {
+    constexpr double with_surroundings = 4;
+    constexpr double for_error_bound = 3;  // The bound is kept against this mesh, so it must be a fine one.
+    constexpr double most_when_widened = 1e6;
+    const double kept_area = surface_area(options.crop ? extent.intersection(*options.crop) : extent);
+    const double wanted = options.triangles.value_or(default_triangles(kept_area));
+    double widened = wanted * (kept_area > 0 ? surface_area(extent) / kept_area : 1);
+    if (options.isolate == true) widened *= with_surroundings;
+    if (options.error) widened *= for_error_bound;
+    return static_cast<std::size_t>(std::max(wanted, std::min(widened, most_when_widened)));
 }
 
 int largest_texture(const scan::Mesh& mesh) {
@@ -49,7 +67,7 @@ bool Stages::is_cloud() const {
 }
 
 bool Stages::is_too_heavy() const {
-    return options_.error || mesh_.triangles.size() > triangle_limit(scan::area(mesh_));
+    return options_.error || mesh_.triangles.size() > triangle_limit();
 }
 
 bool Stages::needs_colour() const {
@@ -66,11 +84,8 @@ bool Stages::needs_colour() const {
 void Stages::reconstruct() {
     const auto& cloud = std::get<scan::Cloud>(source_);
     scan::ReconstructOptions settings{.cell = options_.cell, .up = scan::Axis::y};
+    settings.triangle_budget = budget_for(scan::bounds(cloud).cast<double>().translate(cloud.origin), options_);
     settings.vertex_colours = options_.no_texture.value_or(false);
-    // The limit is for what is left after cutting, and an error bound is measured against the full surface.
-    if (!options_.crop && options_.isolate != true && !options_.error) {
-        settings.triangle_budget = triangle_limit(surface_area(scan::bounds(cloud)));
-    }
     const bool is_poisson = options_.method == Method::poisson;
     mesh_ = (is_poisson ? scan::reconstruct_poisson(cloud, settings) : scan::reconstruct(cloud, settings)).mesh;
 }
@@ -113,7 +128,7 @@ void Stages::repair() {
 }
 
 void Stages::decimate() {
-    const std::optional<std::size_t> limit = triangle_limit(scan::area(mesh_));
+    const std::optional<std::size_t> limit = triangle_limit();
     scan::Decimated light =
         scan::decimate(mesh_, {.triangles = limit, .max_error = options_.error, .texture = std::nullopt});
     mesh_ = std::move(light.mesh);
@@ -158,11 +173,8 @@ void Stages::make_colliders() {
     }
 }
 
-std::optional<std::size_t> Stages::triangle_limit(double area) const {
-    if (options_.triangles || options_.error) return options_.triangles;
-    const double fitting =
-        std::clamp(triangles_per_square_metre * area, fewest_default_triangles, most_default_triangles);
-    return static_cast<std::size_t>(fitting / 1000) * 1000;
+std::optional<std::size_t> Stages::triangle_limit() const {
+    return options_.triangles || options_.error ? options_.triangles : default_triangles(scan::area(mesh_));
 }
 
 void Stages::warn(const std::string& cause) {

@@ -26,7 +26,7 @@ public:
     void make_colliders();
 
 private:
-    [[nodiscard]] std::optional<std::size_t> triangle_limit(double area) const;
+    [[nodiscard]] std::optional<std::size_t> triangle_limit() const;
     void warn(const std::string& cause);
 
     const Recipe& recipe_;
