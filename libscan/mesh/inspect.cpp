@@ -62,12 +62,12 @@ Inspection inspect(const Mesh& mesh) {
     Tally non_manifold(mesh);
     Tally flipped(mesh);
     for (Side side = 0; side < edges.size(); ++side) {
-        if (!edges.stands_for_edge(side) || tail(mesh, side) == head(mesh, side)) continue;
+        if (!edges.stands_for_edge(side)) continue;
         if (edges.is_border(side)) {
             boundary.add(side);
         } else if (edges.is_crowded(side)) {
             non_manifold.add(side);
-        } else if (tail(mesh, side) == tail(mesh, edges.across(side))) {
+        } else if (tail(mesh, side) != head(mesh, edges.across(side))) {
             flipped.add(side);
         }
     }

@@ -22,7 +22,8 @@ constexpr double fewest_default_triangles = 30'000;
 constexpr double most_default_triangles = 2'000'000;
 
 std::size_t default_triangles(double area) {
-    const double fitting = std::clamp(triangles_per_square_metre * area, fewest_default_triangles, most_default_triangles);
+    const double fitting =
+        std::clamp(triangles_per_square_metre * area, fewest_default_triangles, most_default_triangles);
     return static_cast<std::size_t>(fitting / 1000) * 1000;
 }
 
