@@ -1,0 +1,186 @@
+#include "libscan/rig/rig.hpp"
+
+#include <fmt/format.h>
+
+#include "libscan/cloud/reconstruct.hpp"
+#include "libscan/core/error.hpp"
+#include "libscan/io/visible.hpp"
+#include "libscan/mesh/decimate.hpp"
+#include "libscan/mesh/repair.hpp"
+#include "libscan/mesh/sample.hpp"
+#include "libscan/rig/detail/binding.hpp"
+#include "libscan/rig/detail/figure.hpp"
+#include "libscan/rig/detail/find_person.hpp"
+#include "libscan/rig/detail/fit.hpp"
+#include "libscan/rig/detail/footholds.hpp"
+
+namespace scan {
+namespace {
+
+using namespace rig;
+
+constexpr Metres usual_height = 1.75;
+
+/// The height in metres of a person who is `measured` units tall.
+Metres choose_height(double measured, const RigOptions& options, std::vector<std::string>& warnings) {
+    if (options.height) return *options.height;
+    constexpr Metres shortest = 1.05;
+    constexpr Metres tallest = 2.4;
+    if (measured >= shortest && measured <= tallest) return measured;
+    for (const auto& [unit, length] : {std::pair{"centimetres", 0.01}, {"millimetres", 0.001}, {"inches", 0.0254}}) {
+        if (measured * length < shortest || measured * length > tallest) continue;
+        warnings.push_back(fmt::format("the person is {:.4g} units tall, which are taken as {}; if not, give --height",
+                                       measured, unit));
+        return measured * length;
+    }
+    warnings.push_back(fmt::format("the person is {:.4g} units tall, and is made {} m; give --height for their own",
+                                   measured, usual_height));
+    return usual_height;
+}
+
+/// Puts the user's joints in place. The spine and the ends of the limbs follow them, unless they are given too.
+void correct(const PerJoint<std::optional<Vec3>>& given, float height, const Solid& solid, Joints& joints) {
+    constexpr float furthest_outside = 0.08F;
+    const Joints fitted = joints;
+    const auto put_given = [&] {
+        for (const Joint joint : all_joints) {
+            if (given[joint]) joints[joint] = *given[joint] / height;
+        }
+    };
+    put_given();
+    fit_spine(joints);
+    for (const Joint joint : all_joints) {
+        if (is_end(joint)) joints[joint] += (joints[*parent(joint)] - fitted[*parent(joint)]) / 2;
+    }
+    put_given();
+    for (const Joint joint : all_joints) {
+        if (given[joint] && !(given[joint]->allFinite() && solid.nearest(joints[joint], furthest_outside))) {
+            const Vec3 found = fitted[joint] * height;
+            throw InputError(fmt::format(
+                "the joint {} is given far outside the body; the fit has it at [{:.2f}, {:.2f}, {:.2f}], in metres, with "
+                "y up and the person facing +z",
+                name(joint), found.x(), found.y(), found.z()));
+        }
+        const std::optional<Joint> above = parent(joint);
+        if (above && (given[joint] || given[*above]) && (joints[joint] - joints[*above]).norm() < Solid::side / 2) {
+            throw InputError(fmt::format("the joints {} and {} are in one place; move them apart", name(*above), name(joint)));
+        }
+    }
+}
+
+Transform scaling(double factor) {
+    return Transform(Eigen::Scaling(factor));
+}
+
+/// `finish` makes the last changes to the person's mesh, which is in metres; it is given the transform from the scan.
+template <class Finish>
+Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Finish& finish) {
+    constexpr Metres widest_hole = 0.35;
+    Person person = find_person(std::move(scanned), options.up, options.facing);
+    Rigged rigged{.warnings = std::move(person.warnings)};
+    rigged.height = choose_height(1 / person.transform.linear().col(0).norm(), options, rigged.warnings);
+    rigged.transform = scaling(rigged.height) * person.transform;
+    const auto height = static_cast<float>(rigged.height);
+
+    const Solid solid(sample_surface(person.mesh, {.points = Solid::surface_points, .colours = false}).points);
+    correct(options.joints, height, solid, person.joints);
+    const Binding binding(solid, person.joints);
+    Mesh mesh = select_triangles(person.mesh, binding.unfused_triangles(person.mesh));
+    apply(scaling(height), mesh);
+    mesh = finish(repair(std::move(mesh), {.min_piece = 0, .max_hole = widest_hole}).mesh, rigged.transform);
+    // Patches and decimation may bulge below the soles.
+    for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);
+
+    Mesh unit_sized{.vertices = mesh.vertices, .triangles = mesh.triangles};
+    apply(scaling(1 / height), unit_sized);
+    for (const Joint joint : all_joints) rigged.joints[joint] = person.joints[joint] * height;
+    rigged.model = skinned_scene(std::move(mesh), rigged.joints, binding.influences(unit_sized));
+    return rigged;
+}
+
+Mesh lightened(Mesh mesh, std::optional<std::size_t> triangles) {
+    if (!triangles || mesh.triangles.size() <= *triangles) return mesh;
+    return decimate(mesh, {.triangles = triangles, .measure = false}).mesh;
+}
+
+/// Puts a node that moves the skeleton above all that is not a skinned mesh; those are placed by their joints alone.
+void add_root(const Transform& transform, Scene& model) {
+    for (Node& node : model.nodes) {
+        node.parent = node.parent ? *node.parent + 1 : 0;
+    }
+    for (Skin& skin : model.skins) {
+        for (std::size_t& joint : skin.joints) ++joint;
+    }
+    for (Clip& clip : model.clips) {
+        for (Track& track : clip.tracks) ++track.node;
+    }
+    model.nodes.insert(model.nodes.begin(), {.name = "Stand", .pose = to_pose(transform)});
+    std::vector<std::uint8_t> has_children(model.nodes.size(), 0);
+    for (const Node& node : model.nodes) {
+        if (node.parent) has_children[*node.parent] = 1;
+    }
+    for (std::size_t i = 0; i < has_children.size(); ++i) {
+        if (!model.nodes[i].skin) continue;
+        Node body = model.nodes[i];
+        body.parent.reset();
+        body.pose = {};
+        if (has_children[i]) {
+            model.nodes[i].mesh = model.nodes[i].skin = std::nullopt;
+            model.nodes.push_back(std::move(body));
+        } else {
+            model.nodes[i] = std::move(body);
+        }
+    }
+}
+
+}  // namespace
+
+Rigged rig_person(const Mesh& mesh, const RigOptions& options) {
+    return rig_mesh(mesh, options,
+                    [&](Mesh body, const Transform&) { return lightened(std::move(body), options.triangles); });
+}
+
+Rigged rig_person(const Cloud& cloud, const RigOptions& options) {
+    constexpr std::size_t usual_triangles = 30'000;
+    if (cloud.points.empty()) throw InputError("the cloud has no points");
+
+    // Reconstruction thinks in metres, so a cloud in another unit is brought to about a person's size for it.
+    const double size = robust_bounds(cloud.points).diagonal().norm();
+    const double factor = size > 0 && (size < 1 || size > 30) ? 2.5 / size : 1;
+    Cloud points = cloud;
+    apply(scaling(factor), points);
+    Mesh scanned = reconstruct(points, {.up = options.up}).mesh;
+    apply(scaling(1 / factor), scanned);
+    return rig_mesh(std::move(scanned), options, [&](Mesh body, const Transform& transform) {
+        body = lightened(std::move(body), options.triangles.value_or(usual_triangles));
+        if (cloud.colours.empty()) return body;
+        apply(transform * scaling(1 / factor), points);
+        return bake(std::move(body), points, {.texture_size = 2048}).mesh;
+    });
+}
+
+Rigged stand_rigged(Scene model, const RigOptions& options) {
+    const Figure figure = Figure::of(model);
+    const Transform upright(figure.upright().cast<double>().normalized());
+    Mesh body = join_visible(model);
+    apply(upright, body);
+    const Eigen::AlignedBox3d box = bounds(body).cast<double>().translated(body.origin);
+    if (body.vertices.empty() || !(box.sizes().y() > 0)) throw InputError("it has a skeleton, but no body on it");
+
+    Rigged rigged;
+    rigged.height = choose_height(box.sizes().y(), options, rigged.warnings);
+    const Eigen::Vector3d pelvis =
+        upright * between(figure.joints()[Joint::left_up_leg], figure.joints()[Joint::right_up_leg], 0.5F).cast<double>();
+    rigged.transform = scaling(rigged.height / box.sizes().y()) *
+                       Eigen::Translation3d(-pelvis.x(), -box.min().y(), -pelvis.z()) * upright;
+    for (const Joint joint : all_joints) {
+        rigged.joints[joint] = (rigged.transform * figure.joints()[joint].cast<double>()).cast<float>();
+        const std::optional<std::size_t> node = figure.pairing()[joint];
+        if (node && model.nodes[*node].name.empty()) model.nodes[*node].name = name(joint);
+    }
+    add_root(rigged.transform, model);
+    rigged.model = std::move(model);
+    return rigged;
+}
+
+}  // namespace scan
