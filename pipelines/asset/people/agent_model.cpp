@@ -1,6 +1,8 @@
+#include "pipelines/asset/people/agent_model.hpp"
+
 #include "libscan/rig/clips.hpp"
 #include "libscan/rig/mannequin.hpp"
-#include "pipelines/asset/people/agent_model.hpp"
+#include "pipelines/asset/people/person.hpp"
 
 namespace scan2scene {
 
@@ -25,6 +27,24 @@ scan::Rgb role_colour(std::size_t role) {
 AgentModel mannequin_model(scan::Rgb colour, double speed) {
     AgentModel model{.scene = scan::make_mannequin(colour), .walk_speed = speed};
     model.scene.clips = scan::make_clips(model.scene, {.speed = speed});
+    return model;
+}
+
+AgentModel read_agent_model(const std::filesystem::path& file, double speed, Progress& progress) {
+    constexpr std::size_t crowd_triangles = 20'000;
+    constexpr double slowest_walk = 0.05;
+    const PersonOptions options{.rig = {.triangles = crowd_triangles}, .built_in = {.speed = speed}};
+    AgentModel model{.scene = animate_person(file, options, progress).rigged.model};
+    for (const char* name : {"idle", "walk", "work"}) {
+        scan::Clip& clip = *find_clip(model.scene.clips, name);
+        clip = scan::in_place(model.scene, clip);
+        clip.name = name;
+    }
+    model.walk_speed = scan::ground_speed(model.scene, *find_clip(model.scene.clips, "walk"));
+    if (model.walk_speed < slowest_walk) {
+        progress.warn(file.string() + ": its clip \"walk\" takes no steps forward, so the feet will slide; rename that clip");
+        model.walk_speed = speed;
+    }
     return model;
 }
 
