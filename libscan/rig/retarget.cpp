@@ -43,7 +43,8 @@ std::vector<Stance> read_stances(const Figure& performer, const Clip& clip) {
 
     std::vector<Stance> stances;
     for (std::size_t frame = 0; frame <= intervals; ++frame) {
-        const float time = seconds * static_cast<float>(frame) / static_cast<float>(std::max<std::size_t>(intervals, 1));
+        const float time =
+            seconds * static_cast<float>(frame) / static_cast<float>(std::max<std::size_t>(intervals, 1));
         stances.push_back(performer.read_stance(world_transforms(performer.scene(), clip, time)));
         const auto is_finite = [](const Turn& turn) { return turn.coeffs().allFinite(); };
         if (!stances.back().pelvis.allFinite() || !std::ranges::all_of(stances.back().turns.values, is_finite)) {
@@ -122,7 +123,8 @@ std::vector<Clip> retarget(const Scene& source, const Scene& model) {
             const Joints placed = figure.place_joints(stance);
             for (const Side side : both_sides) {
                 const Joint hip = on(side, Joint::left_up_leg);
-                figure.place_ankle(side, placed[hip] + scale * (shown[on(side, Joint::left_foot)] - shown[hip]), stance);
+                figure.place_ankle(side, placed[hip] + scale * (shown[on(side, Joint::left_foot)] - shown[hip]),
+                                   stance);
             }
             clear_arms(physique, stance);
         }

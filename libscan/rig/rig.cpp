@@ -56,14 +56,16 @@ void correct(const PerJoint<std::optional<Vec3>>& given, float height, const Sol
     for (const Joint joint : all_joints) {
         if (given[joint] && !(given[joint]->allFinite() && solid.nearest(joints[joint], furthest_outside))) {
             const Vec3 found = fitted[joint] * height;
-            throw InputError(fmt::format(
-                "the joint {} is given far outside the body; the fit has it at [{:.2f}, {:.2f}, {:.2f}], in metres, with "
-                "y up and the person facing +z",
-                name(joint), found.x(), found.y(), found.z()));
+            throw InputError(
+                fmt::format("the joint {} is given far outside the body; the fit has it at [{:.2f}, {:.2f}, {:.2f}], "
+                            "in metres, with "
+                            "y up and the person facing +z",
+                            name(joint), found.x(), found.y(), found.z()));
         }
         const std::optional<Joint> above = parent(joint);
         if (above && (given[joint] || given[*above]) && (joints[joint] - joints[*above]).norm() < Solid::side / 2) {
-            throw InputError(fmt::format("the joints {} and {} are in one place; move them apart", name(*above), name(joint)));
+            throw InputError(
+                fmt::format("the joints {} and {} are in one place; move them apart", name(*above), name(joint)));
         }
     }
 }
@@ -170,7 +172,8 @@ Rigged stand_rigged(Scene model, const RigOptions& options) {
     Rigged rigged;
     rigged.height = choose_height(box.sizes().y(), options, rigged.warnings);
     const Eigen::Vector3d pelvis =
-        upright * between(figure.joints()[Joint::left_up_leg], figure.joints()[Joint::right_up_leg], 0.5F).cast<double>();
+        upright *
+        between(figure.joints()[Joint::left_up_leg], figure.joints()[Joint::right_up_leg], 0.5F).cast<double>();
     rigged.transform = scaling(rigged.height / box.sizes().y()) *
                        Eigen::Translation3d(-pelvis.x(), -box.min().y(), -pelvis.z()) * upright;
     for (const Joint joint : all_joints) {

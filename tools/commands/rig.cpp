@@ -38,8 +38,9 @@ public:
         if (joints_file_) person_.rig.joints = read_joints_file(*joints_file_);
         AnimatedPerson person = animate_person(input_, person_, progress);
         if (person.kept_skin && (person_.rig.up || person_.rig.facing || person_.rig.triangles)) {
-            progress.warn(input_.string() +
-                          ": it is rigged already, so --up, --facing and --triangles do nothing; add --refit to use them");
+            progress.warn(
+                input_.string() +
+                ": it is rigged already, so --up, --facing and --triangles do nothing; add --refit to use them");
         }
         scan::Scene& model = person.rigged.model;
         const scan::Clip& walk = *find_clip(model.clips, "walk");
@@ -84,9 +85,10 @@ private:
         for (const scan::Joint joint : scan::all_joints) {
             outcome.json["joints"][std::string(scan::name(joint))] = json_point(rigged.joints[joint].cast<double>(), 4);
         }
-        outcome.text = fmt::format("{}: a person {:.2f} m tall, {}, {}; clips: {}\n", output_.string(), rigged.height,
-                                   counted(triangles, "triangle"),
-                                   person.kept_skin ? "with their own skin" : "newly rigged", fmt::join(clip_names, ", "));
+        outcome.text =
+            fmt::format("{}: a person {:.2f} m tall, {}, {}; clips: {}\n", output_.string(), rigged.height,
+                        counted(triangles, "triangle"), person.kept_skin ? "with their own skin" : "newly rigged",
+                        fmt::join(clip_names, ", "));
         return outcome;
     }
 

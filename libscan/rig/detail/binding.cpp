@@ -38,16 +38,17 @@ std::vector<Core> make_cores(const Joints& joints) {
     for (const Side side : both_sides) {
         const auto at = [&](Joint left) { return joints[on(side, left)]; };
         const Vec3 heel(at(left_foot).x(), at(left_toe_base).y(), at(left_foot).z());
-        cores.insert(cores.end(),
-                     {{on(side, left_shoulder), at(left_shoulder), between(at(left_shoulder), at(left_arm), 0.6F), 1.6F},
-                      {on(side, left_arm), between(at(left_arm), at(left_fore_arm), 0.12F), at(left_fore_arm)},
-                      {on(side, left_fore_arm), at(left_fore_arm), at(left_hand)},
-                      {on(side, left_hand), at(left_hand), between(at(left_hand), at(left_knuckle), 1.4F)},
-                      {on(side, left_up_leg), between(at(left_up_leg), at(left_leg), 0.25F), at(left_leg)},
-                      {on(side, left_leg), at(left_leg), between(at(left_leg), at(left_foot), 0.88F)},
-                      {on(side, left_foot), at(left_foot), at(left_toe_base)},
-                      {on(side, left_foot), heel, at(left_toe_base)},
-                      {on(side, left_toe_base), at(left_toe_base), at(left_toe_end)}});
+        cores.insert(
+            cores.end(),
+            {{on(side, left_shoulder), at(left_shoulder), between(at(left_shoulder), at(left_arm), 0.6F), 1.6F},
+             {on(side, left_arm), between(at(left_arm), at(left_fore_arm), 0.12F), at(left_fore_arm)},
+             {on(side, left_fore_arm), at(left_fore_arm), at(left_hand)},
+             {on(side, left_hand), at(left_hand), between(at(left_hand), at(left_knuckle), 1.4F)},
+             {on(side, left_up_leg), between(at(left_up_leg), at(left_leg), 0.25F), at(left_leg)},
+             {on(side, left_leg), at(left_leg), between(at(left_leg), at(left_foot), 0.88F)},
+             {on(side, left_foot), at(left_foot), at(left_toe_base)},
+             {on(side, left_foot), heel, at(left_toe_base)},
+             {on(side, left_toe_base), at(left_toe_base), at(left_toe_end)}});
     }
     return cores;
 }
@@ -76,7 +77,8 @@ std::vector<Joint> find_parts(const Solid& solid, const Joints& joints, std::vec
     }
     std::vector<Joint> parts(solid.size(), Joint::hips);
     if (seeds.empty()) return parts;
-    std::ranges::transform(solid.spread(seeds).seeds, parts.begin(), [&](std::uint32_t seed) { return seed_parts[seed]; });
+    std::ranges::transform(solid.spread(seeds).seeds, parts.begin(),
+                           [&](std::uint32_t seed) { return seed_parts[seed]; });
     return parts;
 }
 

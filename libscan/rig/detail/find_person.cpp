@@ -65,7 +65,8 @@ void trim(const Solid& solid, float floor_top, Mesh& mesh) {
     std::vector<std::uint8_t> is_near(mesh.vertices.size());
     parallel_for(is_near.size(), [&](std::size_t i) {
         Vec3& vertex = mesh.vertices[i];
-        is_near[i] = solid.nearest({vertex.x(), std::max(vertex.y(), floor_top), vertex.z()}, 3 * Solid::side).has_value();
+        is_near[i] =
+            solid.nearest({vertex.x(), std::max(vertex.y(), floor_top), vertex.z()}, 3 * Solid::side).has_value();
         if (vertex.y() <= floor_top) vertex.y() = 0;
     });
     std::vector<std::uint8_t> keep(mesh.triangles.size());
@@ -79,10 +80,11 @@ void trim(const Solid& solid, float floor_top, Mesh& mesh) {
         const Vec3 front = area_normal(mesh, triangle);
         const Vec3 middle = (mesh.vertices[triangle[0]] + mesh.vertices[triangle[1]] + mesh.vertices[triangle[2]]) / 3;
         const Vec3 probe = 2 * Solid::side * front.normalized();
-        outwardness += front.norm() * static_cast<float>(solid.at(middle - probe).has_value() -
-                                                         solid.at(middle + probe).has_value());
+        outwardness += front.norm() *
+                       static_cast<float>(solid.at(middle - probe).has_value() - solid.at(middle + probe).has_value());
     }
-    for (std::size_t triangle = 0; outwardness < 0 && triangle < mesh.triangles.size(); ++triangle) flip(mesh, triangle);
+    for (std::size_t triangle = 0; outwardness < 0 && triangle < mesh.triangles.size(); ++triangle)
+        flip(mesh, triangle);
 }
 
 void turn_round(Person& person) {
@@ -108,8 +110,8 @@ void face_forward(const Fit& fit, std::optional<Axis> facing, Person& person) {
             if (toe.z() - ankle.z() < 0.3F * reach) toe = {ankle.x(), toe.y(), ankle.z() + reach};
         }
     }
-    const Vec3 left = joints[Joint::left_arm] - joints[Joint::right_arm] + joints[Joint::left_up_leg] -
-                      joints[Joint::right_up_leg];
+    const Vec3 left =
+        joints[Joint::left_arm] - joints[Joint::right_arm] + joints[Joint::left_up_leg] - joints[Joint::right_up_leg];
     move(heading_turn(std::atan2(left.z(), left.x())), person);
 }
 
@@ -166,8 +168,9 @@ Person find_person(Mesh scanned, std::optional<Axis> up, std::optional<Axis> fac
     std::optional<Misfit> nearest_miss;
     for (const Foothold& foothold : find_footholds(surface_of(whole.mesh, 6000), up)) {
         Person stood = whole;
-        move(Eigen::Translation3d(0, -foothold.floor.value_or(0), 0) * turning(turn_between(foothold.up, Vec3::UnitY())),
-             stood);
+        move(
+            Eigen::Translation3d(0, -foothold.floor.value_or(0), 0) * turning(turn_between(foothold.up, Vec3::UnitY())),
+            stood);
         const std::optional<float> floor_top = foothold.floor ? std::optional(foothold.roughness) : std::nullopt;
         for (Mesh& thing : find_standing_things(stood.mesh, floor_top, floor_top ? things_per_floor : 1)) {
             Person person{std::move(thing), stood.joints, stood.transform};
@@ -180,9 +183,10 @@ Person find_person(Mesh scanned, std::optional<Axis> up, std::optional<Axis> fac
             }
         }
     }
-    throw Refusal(fmt::format(
-        "this is not a standing person: {}; scan one person, upright, with the feet apart and the arms away from the body",
-        nearest_miss ? nearest_miss->what() : "it is flat"));
+    throw Refusal(
+        fmt::format("this is not a standing person: {}; scan one person, upright, with the feet apart and the arms "
+                    "away from the body",
+                    nearest_miss ? nearest_miss->what() : "it is flat"));
 }
 
 }  // namespace scan::rig

@@ -107,7 +107,8 @@ private:
         const Ring& lower = rings_[rings_.size() - std::min<std::size_t>(rings_.size(), 9)];
         const Vec3 inward = (last.centre - lower.centre).normalized();
         const float radius = std::clamp(last.radius, 0.02F, 0.036F);
-        const float hanging = smooth_step(0.74F, 0.88F, std::atan2(inward.y(), -sign_ * inward.x()) > 1.5F ? 1 : inward.y());
+        const float hanging =
+            smooth_step(0.74F, 0.88F, std::atan2(inward.y(), -sign_ * inward.x()) > 1.5F ? 1 : inward.y());
         Vec3 shoulder = under_corner(radius);
         if (hanging < 1) shoulder = between(above_flank(last, inward), shoulder, hanging);
         shoulder.y() = std::clamp(shoulder.y(), neck_.y() - 0.11F, neck_.y() - 0.03F);
@@ -148,7 +149,8 @@ private:
     /// The thinnest place near where the arm's length, and the body's, say that it should be.
     [[nodiscard]] float find_wrist() const {
         const float length = lengths_.back();
-        const float usual = std::clamp((0.77F * length + 0.4F * rings_.front().centre.y()) / 2, 0.7F * length, 0.85F * length);
+        const float usual =
+            std::clamp((0.77F * length + 0.4F * rings_.front().centre.y()) / 2, 0.7F * length, 0.85F * length);
         float wrist = usual;
         float least = Solid::unreached;
         for (std::size_t i = 1; i < rings_.size(); ++i) {

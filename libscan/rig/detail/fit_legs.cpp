@@ -94,7 +94,8 @@ void check_joined_legs(const Solid& solid) {
 
 Vec3 mean_between(const LegLines& lines, Side side, float low, float high) {
     Blob blob;
-    for (std::size_t layer = layer_of(low); layer <= layer_of(high); ++layer) blob.add(lines.at(side, height_of(layer)));
+    for (std::size_t layer = layer_of(low); layer <= layer_of(high); ++layer)
+        blob.add(lines.at(side, height_of(layer)));
     return blob.centre();
 }
 

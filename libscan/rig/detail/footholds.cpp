@@ -19,7 +19,8 @@ struct Spread {
 };
 
 Spread measure_spread(const std::vector<Vec3>& points) {
-    const Eigen::Map<const Eigen::Matrix3Xf> columns(points.front().data(), 3, static_cast<Eigen::Index>(points.size()));
+    const Eigen::Map<const Eigen::Matrix3Xf> columns(points.front().data(), 3,
+                                                     static_cast<Eigen::Index>(points.size()));
     const Vec3 mean = columns.rowwise().mean();
     Eigen::Matrix3f scatter = Eigen::Matrix3f::Zero();
     for (const Vec3& point : points) scatter += (point - mean) * (point - mean).transpose();
@@ -45,10 +46,12 @@ std::optional<Plane> largest_outer_plane(const std::vector<Vec3>& left, const st
         const Vec3 third = left[(first + random() % window) % left.size()] - left[first];
         if (second.cross(third).norm() < reach * reach) continue;
         const Plane plane(second.cross(third).normalized(), left[first]);
-        const std::size_t count = std::ranges::count_if(left, [&](const Vec3& p) { return plane.absDistance(p) < reach; });
+        const std::size_t count =
+            std::ranges::count_if(left, [&](const Vec3& p) { return plane.absDistance(p) < reach; });
         if (count <= most) continue;
         const auto beyond = [&](float sign) -> std::size_t {
-            return std::ranges::count_if(all, [&](const Vec3& p) { return sign * plane.signedDistance(p) > 3 * reach; });
+            return std::ranges::count_if(all,
+                                         [&](const Vec3& p) { return sign * plane.signedDistance(p) > 3 * reach; });
         };
         const std::size_t ahead = beyond(1);
         const std::size_t behind = beyond(-1);
@@ -128,7 +131,8 @@ std::vector<Foothold> find_footholds(const std::vector<Vec3>& points, std::optio
 
 std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top, std::size_t most) {
     const auto top = [&](const Triangle& triangle) {
-        return std::max({mesh.vertices[triangle[0]].y(), mesh.vertices[triangle[1]].y(), mesh.vertices[triangle[2]].y()});
+        return std::max(
+            {mesh.vertices[triangle[0]].y(), mesh.vertices[triangle[1]].y(), mesh.vertices[triangle[2]].y()});
     };
     std::vector<std::uint8_t> keep(mesh.triangles.size(), 1);
     if (floor_top) std::ranges::transform(mesh.triangles, keep.begin(), [&](auto& t) { return top(t) > *floor_top; });

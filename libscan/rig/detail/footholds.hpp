@@ -21,7 +21,8 @@ struct Foothold {
 
 /// The separate things in a mesh that is upright, largest first, at most `most`. If the floor is at y = 0, they are
 /// those that stand on it, cut from it at `floor_top`.
-[[nodiscard]] std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top, std::size_t most);
+[[nodiscard]] std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top,
+                                                     std::size_t most);
 
 /// The box of all but the outermost half per cent of the points along each axis.
 [[nodiscard]] Box robust_bounds(const std::vector<Vec3>& points);

@@ -27,7 +27,9 @@ struct Lattice {
 
     [[nodiscard]] std::size_t count() const { return size.prod(); }
     [[nodiscard]] Cell cell(const Vec3& point) const;
-    [[nodiscard]] Vec3 centre(const Cell& at) const { return corner + side * (at.cast<float>() + Vec3::Constant(0.5F)); }
+    [[nodiscard]] Vec3 centre(const Cell& at) const {
+        return corner + side * (at.cast<float>() + Vec3::Constant(0.5F));
+    }
     [[nodiscard]] bool holds(const Cell& at) const { return at.minCoeff() >= 0 && (size - at).minCoeff() > 0; }
 
     /// Linear, so it also turns a step between cells into one between indices.

@@ -42,7 +42,8 @@ AgentModel read_agent_model(const std::filesystem::path& file, double speed, Pro
     }
     model.walk_speed = scan::ground_speed(model.scene, *find_clip(model.scene.clips, "walk"));
     if (model.walk_speed < slowest_walk) {
-        progress.warn(file.string() + ": its clip \"walk\" takes no steps forward, so the feet will slide; rename that clip");
+        progress.warn(file.string() +
+                      ": its clip \"walk\" takes no steps forward, so the feet will slide; rename that clip");
         model.walk_speed = speed;
     }
     return model;

@@ -32,7 +32,8 @@ public:
             const std::vector<YAML::Node> documents = YAML::LoadAll(scan::read_text_file(file_));
             for (const YAML::Node& document : documents) read_map(document, true);
         } catch (const YAML::Exception& error) {
-            fail(error.mark, fmt::format("this is not YAML ({}); indent with spaces, and write {}", error.msg, example));
+            fail(error.mark,
+                 fmt::format("this is not YAML ({}); indent with spaces, and write {}", error.msg, example));
         }
         return joints_;
     }
@@ -52,7 +53,8 @@ private:
             if (is_top && key == "joints") {
                 read_map(entry.second, false);
             } else if (is_top && key == "version") {
-                if (entry.second.Scalar() != "1") fail(entry.first.Mark(), "only version 1 is known; upgrade scan2scene");
+                if (entry.second.Scalar() != "1")
+                    fail(entry.first.Mark(), "only version 1 is known; upgrade scan2scene");
             } else {
                 read_joint(entry.first, entry.second);
             }
@@ -107,8 +109,8 @@ std::string joints_file_text(const scan::Joints& joints) {
     for (const Joint joint : scan::all_joints) {
         const scan::Vec3& place = joints[joint];
         text += fmt::format("  {}: [{:.3f}, {:.3f}, {:.3f}]", scan::name(joint), place.x(), place.y(), place.z());
-        const auto plain =
-            std::ranges::find_if(plain_words, [&](const auto& words) { return scan::name(joint).ends_with(words.first); });
+        const auto plain = std::ranges::find_if(
+            plain_words, [&](const auto& words) { return scan::name(joint).ends_with(words.first); });
         text += plain == plain_words.end() ? "\n" : fmt::format("  # {}\n", plain->second);
     }
     return text;

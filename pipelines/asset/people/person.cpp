@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -17,7 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool same_letters(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return std::ranges::equal(a, b,
+                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 /// `wanted`, with a number after it if one of `clips` has that name.
@@ -34,7 +36,7 @@ scan::Scene read_motion(const fs::path& file) {
 }
 
 std::optional<scan::Scene> read_if_rigged(const fs::path& file, const scan::Scan& scanned) {
-    const bool may_have_skins = scanned.format == "glTF" || scanned.format == "FBX" || scanned.format == "COLLADA";
+    const bool may_have_skins = scanned.format == "glTF" || scanned.format == "FBX" || scanned.format == "DAE";
     if (!may_have_skins || !std::holds_alternative<scan::Mesh>(scanned.geometry)) return std::nullopt;
     scan::Scene scene = scan::read_scene(file);
     const auto is_skinned = [](const scan::Node& node) { return node.mesh && node.skin; };
@@ -53,7 +55,8 @@ scan::Rigged keep_rig(scan::Scene scene, const scan::RigOptions& options) {
     try {
         return scan::stand_rigged(std::move(scene), options);
     } catch (const scan::Refusal& refusal) {
-        throw scan::Refusal(fmt::format("{}; if it is a person, give it a new one with `scan2scene rig --refit`", refusal.what()));
+        throw scan::Refusal(
+            fmt::format("{}; if it is a person, give it a new one with `scan2scene rig --refit`", refusal.what()));
     }
 }
 
@@ -70,7 +73,8 @@ void add_retargeted(const fs::path& file, const scan::Scene& motion, const scan:
 }  // namespace
 
 scan::Clip* find_clip(std::vector<scan::Clip>& clips, std::string_view name) {
-    const auto found = std::ranges::find_if(clips, [&](const scan::Clip& clip) { return same_letters(clip.name, name); });
+    const auto found =
+        std::ranges::find_if(clips, [&](const scan::Clip& clip) { return same_letters(clip.name, name); });
     return found == clips.end() ? nullptr : &*found;
 }
 
@@ -87,13 +91,15 @@ AnimatedPerson animate_person(const fs::path& file, const PersonOptions& options
     AnimatedPerson person{.kept_skin = own_rig.has_value()};
     person.rigged = about_file(file, [&] {
         if (own_rig) return keep_rig(std::move(*own_rig), options.rig);
-        return std::visit([&](const auto& geometry) { return scan::rig_person(geometry, options.rig); }, scanned.geometry);
+        return std::visit([&](const auto& geometry) { return scan::rig_person(geometry, options.rig); },
+                          scanned.geometry);
     });
     for (const std::string& warning : person.rigged.warnings) progress.warn(file.string() + ": " + warning);
 
     progress.stage("animate");
     scan::Scene& model = person.rigged.model;
-    for (std::size_t i = 0; i < motions.size(); ++i) add_retargeted(options.clip_files[i], motions[i], model, model.clips);
+    for (std::size_t i = 0; i < motions.size(); ++i)
+        add_retargeted(options.clip_files[i], motions[i], model, model.clips);
     for (scan::Clip& clip : about_file(file, [&] { return scan::make_clips(model, options.built_in); })) {
         if (!find_clip(model.clips, clip.name)) model.clips.push_back(std::move(clip));
     }
