@@ -12,7 +12,8 @@
 #include "libscan/rig/detail/figure.hpp"
 #include "libscan/rig/detail/find_person.hpp"
 #include "libscan/rig/detail/fit.hpp"
-#include "libscan/rig/detail/footholds.hpp"
+#include "libscan/rig/detail/closed_surface.hpp"
+#include "libscan/cloud/detail/measure.hpp"
 
 namespace scan {
 namespace {
@@ -74,10 +75,10 @@ Transform scaling(double factor) {
     return Transform(Eigen::Scaling(factor));
 }
 
-/// `finish` makes the last changes to the person's mesh, which is in metres; it is given the transform from the scan.
-template <class Finish>
-Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Finish& finish) {
+/// `cloud` is what the mesh was made from, if anything.
+Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
     constexpr Metres widest_hole = 0.35;
+    constexpr std::size_t cloud_triangles = 30'000;
     Person person = find_person(std::move(scanned), options.up, options.facing);
     Rigged rigged{.warnings = std::move(person.warnings)};
     rigged.height = choose_height(1 / person.transform.linear().col(0).norm(), options, rigged.warnings);
@@ -87,22 +88,25 @@ Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Finish& finish) {
     const Solid solid(sample_surface(person.mesh, {.points = Solid::surface_points, .colours = false}).points);
     correct(options.joints, height, solid, person.joints);
     const Binding binding(solid, person.joints);
-    Mesh mesh = select_triangles(person.mesh, binding.unfused_triangles(person.mesh));
+    Mesh mesh = cloud ? closed_surface(person.mesh, solid) : std::move(person.mesh);
+    mesh = select_triangles(mesh, binding.unfused_triangles(mesh));
     apply(scaling(height), mesh);
-    mesh = finish(repair(std::move(mesh), {.min_piece = 0, .max_hole = widest_hole}).mesh, rigged.transform);
+    mesh = repair(std::move(mesh), {.min_piece = cloud ? 0.05 : 0, .max_hole = widest_hole}).mesh;
+    const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
+    if (mesh.triangles.size() > budget) mesh = decimate(mesh, {.triangles = budget, .measure = false}).mesh;
     // Patches and decimation may bulge below the soles.
     for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);
+    if (cloud && !cloud->colours.empty()) {
+        Cloud colours = *cloud;
+        apply(rigged.transform, colours);
+        mesh = bake(std::move(mesh), colours, {.texture_size = 2048}).mesh;
+    }
 
     Mesh unit_sized{.vertices = mesh.vertices, .triangles = mesh.triangles};
     apply(scaling(1 / height), unit_sized);
     for (const Joint joint : all_joints) rigged.joints[joint] = person.joints[joint] * height;
     rigged.model = skinned_scene(std::move(mesh), rigged.joints, binding.influences(unit_sized));
     return rigged;
-}
-
-Mesh lightened(Mesh mesh, std::optional<std::size_t> triangles) {
-    if (!triangles || mesh.triangles.size() <= *triangles) return mesh;
-    return decimate(mesh, {.triangles = triangles, .measure = false}).mesh;
 }
 
 /// Puts a node that moves the skeleton above all that is not a skinned mesh; those are placed by their joints alone.
@@ -138,27 +142,19 @@ void add_root(const Transform& transform, Scene& model) {
 }  // namespace
 
 Rigged rig_person(const Mesh& mesh, const RigOptions& options) {
-    return rig_mesh(mesh, options,
-                    [&](Mesh body, const Transform&) { return lightened(std::move(body), options.triangles); });
+    return rig_mesh(mesh, options, nullptr);
 }
 
 Rigged rig_person(const Cloud& cloud, const RigOptions& options) {
-    constexpr std::size_t usual_triangles = 30'000;
     if (cloud.points.empty()) throw InputError("the cloud has no points");
-
     // Reconstruction thinks in metres, so a cloud in another unit is brought to about a person's size for it.
-    const double size = robust_bounds(cloud.points).diagonal().norm();
+    const double size = bulk_of(cloud.points).diagonal().norm();
     const double factor = size > 0 && (size < 1 || size > 30) ? 2.5 / size : 1;
-    Cloud points = cloud;
+    Cloud points{.origin = cloud.origin, .points = cloud.points};
     apply(scaling(factor), points);
     Mesh scanned = reconstruct(points, {.up = options.up}).mesh;
     apply(scaling(1 / factor), scanned);
-    return rig_mesh(std::move(scanned), options, [&](Mesh body, const Transform& transform) {
-        body = lightened(std::move(body), options.triangles.value_or(usual_triangles));
-        if (cloud.colours.empty()) return body;
-        apply(transform * scaling(1 / factor), points);
-        return bake(std::move(body), points, {.texture_size = 2048}).mesh;
-    });
+    return rig_mesh(std::move(scanned), options, &cloud);
 }
 
 Rigged stand_rigged(Scene model, const RigOptions& options) {

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "libscan/core/detail/arrays.hpp"
+#include "libscan/cloud/detail/measure.hpp"
+#include "libscan/core/detail/parallel.hpp"
 #include "libscan/mesh/sample.hpp"
 #include "libscan/rig/detail/figure.hpp"
 #include "libscan/rig/detail/fit.hpp"
@@ -79,9 +80,7 @@ void trim(const Solid& solid, float floor_top, Mesh& mesh) {
     for (const Triangle& triangle : mesh.triangles) {
         const Vec3 front = area_normal(mesh, triangle);
         const Vec3 middle = (mesh.vertices[triangle[0]] + mesh.vertices[triangle[1]] + mesh.vertices[triangle[2]]) / 3;
-        const Vec3 probe = 2 * Solid::side * front.normalized();
-        outwardness += front.norm() *
-                       static_cast<float>(solid.at(middle - probe).has_value() - solid.at(middle + probe).has_value());
+        outwardness += front.norm() * static_cast<float>(solid.side_of(middle, front.normalized()));
     }
     for (std::size_t triangle = 0; outwardness < 0 && triangle < mesh.triangles.size(); ++triangle)
         flip(mesh, triangle);
@@ -136,7 +135,10 @@ void fit_person(std::optional<float> floor_top, std::optional<Axis> facing, Pers
     if (!fit.legs_apart) {
         person.warnings.emplace_back("the legs touch, so the walk stretches what joins them; scan with the feet apart");
     }
-    trim(solid, cut, person.mesh);
+    if (!fit.limbs_inside) {
+ person.warnings.emplace_back("a fitted joint lies outside the body; see them with --write-joints, and correct them with --joints");
+}
+trim(solid, cut, person.mesh);
     face_forward(fit, facing, person);
 
     const Box kept = bounds(person.mesh);
@@ -161,7 +163,7 @@ Person find_person(Mesh scanned, std::optional<Axis> up, std::optional<Axis> fac
     Person whole{.mesh = std::move(scanned)};
     whole.joints.values.fill(Vec3::Zero());
     const std::vector<Vec3> rough = surface_of(whole.mesh, 2000);
-    const Box box = rough.empty() ? Box(Vec3::Zero()) : robust_bounds(rough);
+    const Box box = rough.empty() ? Box(Vec3::Zero()) : bulk_of(rough);
     if (!(box.diagonal().norm() > 0) || !box.diagonal().allFinite()) throw InputError("the mesh has no surface");
     move(normalising(box.center(), box.diagonal().norm()) * Eigen::Translation3d(-whole.mesh.origin), whole);
 
@@ -172,14 +174,16 @@ Person find_person(Mesh scanned, std::optional<Axis> up, std::optional<Axis> fac
             Eigen::Translation3d(0, -foothold.floor.value_or(0), 0) * turning(turn_between(foothold.up, Vec3::UnitY())),
             stood);
         const std::optional<float> floor_top = foothold.floor ? std::optional(foothold.roughness) : std::nullopt;
-        for (Mesh& thing : find_standing_things(stood.mesh, floor_top, floor_top ? things_per_floor : 1)) {
-            Person person{std::move(thing), stood.joints, stood.transform};
+        std::vector<Mesh> things = find_standing_things(stood.mesh, floor_top, floor_top ? things_per_floor : 1);
+for (Mesh& thing : things) { Person person{std::move(thing), stood.joints, stood.transform};
             try {
                 fit_person(floor_top, facing, person);
                 if (!floor_top && !up) straighten(facing, person);
                 return person;
             } catch (const Misfit& misfit) {
-                if (!nearest_miss || misfit.hurdle > nearest_miss->hurdle) nearest_miss = misfit;
+                // Why some small thing in a room is no person is of no interest, unless it has legs.
+const bool matters = &thing == &things.front() || misfit.hurdle > Hurdle::legs;
+if (matters && (!nearest_miss || misfit.hurdle > nearest_miss->hurdle)) nearest_miss = misfit;
             }
         }
     }

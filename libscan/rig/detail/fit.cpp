@@ -31,9 +31,9 @@ struct Head {
 };
 
 /// A hood or long hair hides the neck; then it is taken to be at the usual height.
-Head find_head(const Solid& solid, const Vec3& pelvis) {
+Head find_head(const Solid& solid, const Vec3& pelvis, float lowest_neck, float highest_neck) {
     constexpr float usual_neck = 0.865F;
-    constexpr float lowest_neck = 0.68F;
+    
     constexpr float skull_height = 0.93F;
     const Box skull = section_under(solid, skull_height, pelvis);
     if (skull.isEmpty() || skull.sizes().x() < 0.04F || skull.sizes().x() > 0.32F ||
@@ -42,7 +42,7 @@ Head find_head(const Solid& solid, const Vec3& pelvis) {
     }
     Head head{.neck = skull.center(), .skull = skull.center(), .width = skull.sizes().x()};
     float least = Solid::unreached;
-    for (int layer = 0; layer < static_cast<int>((0.9F - lowest_neck) / Solid::side); ++layer) {
+    for (int layer = 0; layer < static_cast<int>((highest_neck - lowest_neck) / Solid::side); ++layer) {
         const float height = lowest_neck + static_cast<float>(layer) * Solid::side;
         const Box section = section_under(solid, height, head.skull);
         if (section.isEmpty()) continue;
@@ -71,6 +71,29 @@ void check_load(const Solid& solid, const Joints& joints) {
     if (load > most_load) {
         throw Misfit(Hurdle::load, fmt::format("{:.0f}% of it lies outside any human figure", 100 * load));
     }
+}
+
+Fit fit_under_neck(const Solid& solid, const LegLines& legs, float lowest_neck, float highest_neck) {
+    const float usual_hips = 0.58F * highest_neck;
+    const Vec3 pelvis = between(legs.at(Side::left, usual_hips), legs.at(Side::right, usual_hips), 0.5F);
+    const Head head = find_head(solid, pelvis, lowest_neck, highest_neck);
+
+    Fit fit{.legs_apart = legs.crotch > 0.2F};
+    Joints& joints = fit.joints;
+    fit_arms(solid, pelvis, head.neck, joints);
+    const Vec3 chest = between(joints[Joint::left_arm], joints[Joint::right_arm], 0.5F);
+    fit_legs(solid, legs, chest.y(), joints);
+    joints[Joint::neck] = between(chest, head.neck, 0.55F);
+    joints[Joint::head] = head.neck + Vec3(0, 0.02F, 0);
+    joints[Joint::head_top] = {head.skull.x(), 1, head.skull.z()};
+    fit_spine(joints);
+    for (const Side side : both_sides) {
+        fit.facing += (joints[on(side, Joint::left_toe_end)] - joints[on(side, Joint::left_foot)]).z() / 2;
+        for (const Joint joint : {Joint::left_arm, Joint::left_fore_arm, Joint::left_up_leg, Joint::left_leg}) {
+            if (!solid.nearest(joints[on(side, joint)], 0.02F)) fit.limbs_inside = false;
+        }
+    }
+    return fit;
 }
 
 }  // namespace
@@ -106,24 +129,14 @@ void fit_spine(Joints& joints) {
 }
 
 Fit fit_skeleton(const Solid& solid) {
-    constexpr float usual_hips = 0.52F;
     const LegLines legs = trace_legs(solid);
-    const Vec3 pelvis = between(legs.at(Side::left, usual_hips), legs.at(Side::right, usual_hips), 0.5F);
-    const Head head = find_head(solid, pelvis);
-
-    Fit fit{.legs_apart = legs.crotch > 0.2F};
-    Joints& joints = fit.joints;
-    fit_arms(solid, pelvis, head.neck, joints);
-    const Vec3 chest = between(joints[Joint::left_arm], joints[Joint::right_arm], 0.5F);
-    fit_legs(solid, legs, chest.y(), joints);
-    joints[Joint::neck] = between(chest, head.neck, 0.55F);
-    joints[Joint::head] = head.neck + Vec3(0, 0.02F, 0);
-    joints[Joint::head_top] = {head.skull.x(), 1, head.skull.z()};
-    fit_spine(joints);
-    check_load(solid, joints);
-    for (const Side side : both_sides) {
-        fit.facing += (joints[on(side, Joint::left_toe_end)] - joints[on(side, Joint::left_foot)]).z() / 2;
+    Fit fit = fit_under_neck(solid, legs, 0.68F, 0.9F);
+    // A cartoon's head may be no wider than its neck, and start far lower than a person's.
+    if (!fit.limbs_inside) {
+        const Fit cartoon = fit_under_neck(solid, legs, 0.6F, 0.72F);
+        if (cartoon.limbs_inside) fit = cartoon;
     }
+    check_load(solid, fit.joints);
     return fit;
 }
 

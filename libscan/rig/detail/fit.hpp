@@ -32,6 +32,7 @@ struct Fit {
     Joints joints;
     float facing = 0;  ///< How far the toes reach along +Z from the ankles: about 0.1, or -0.1 if it faces away.
     bool legs_apart = true;
+    bool limbs_inside = true;  ///< Whether the shoulders, elbows, hips and knees are all in the solid.
 };
 
 /// Throws Misfit if the solid is no standing person.

@@ -107,8 +107,8 @@ private:
         const Ring& lower = rings_[rings_.size() - std::min<std::size_t>(rings_.size(), 9)];
         const Vec3 inward = (last.centre - lower.centre).normalized();
         const float radius = std::clamp(last.radius, 0.02F, 0.036F);
-        const float hanging =
-            smooth_step(0.74F, 0.88F, std::atan2(inward.y(), -sign_ * inward.x()) > 1.5F ? 1 : inward.y());
+        // From 48 to 62 degrees below level, as seen from the front, one rule gives way to the other.
+const float hanging = smooth_step(0.84F, 1.08F, std::atan2(inward.y(), -sign_ * inward.x()));
         Vec3 shoulder = under_corner(radius);
         if (hanging < 1) shoulder = between(above_flank(last, inward), shoulder, hanging);
         shoulder.y() = std::clamp(shoulder.y(), neck_.y() - 0.11F, neck_.y() - 0.03F);

@@ -5,6 +5,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "libscan/cloud/detail/measure.hpp"
 #include "libscan/mesh/sample.hpp"
 #include "libscan/rig/detail/solid.hpp"
 
@@ -87,23 +88,9 @@ Vec3 snapped(const Vec3& up) {
 
 }  // namespace
 
-Box robust_bounds(const std::vector<Vec3>& points) {
-    Box box;
-    std::vector<float> values(points.size());
-    const auto outermost = static_cast<std::ptrdiff_t>(points.size() / 200);
-    for (int axis = 0; axis < 3; ++axis) {
-        std::ranges::transform(points, values.begin(), [&](const Vec3& point) { return point[axis]; });
-        std::ranges::nth_element(values, values.begin() + outermost);
-        box.min()[axis] = values[outermost];
-        std::ranges::nth_element(values, values.end() - 1 - outermost);
-        box.max()[axis] = *(values.end() - 1 - outermost);
-    }
-    return box;
-}
-
 std::vector<Foothold> find_footholds(const std::vector<Vec3>& points, std::optional<Axis> up) {
     constexpr int most_planes = 3;
-    const Box box = robust_bounds(points);
+    const Box box = bulk_of(points);
     const float reach = 0.004F * box.diagonal().norm();
     std::vector<Foothold> footholds;
     std::vector<Vec3> left = points;
@@ -139,7 +126,7 @@ std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> fl
     const Mesh raised = select_triangles(mesh, keep);
     const std::vector<Vec3> points = sample_surface(raised, {.points = 60'000, .colours = false}).points;
     if (points.empty()) return {};
-    const Box box = robust_bounds(points);
+    const Box box = bulk_of(points);
     const float height = box.sizes().y();
     if (!(height > 1e-4F * box.diagonal().norm())) return {};
 

@@ -24,7 +24,4 @@ struct Foothold {
 [[nodiscard]] std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top,
                                                      std::size_t most);
 
-/// The box of all but the outermost half per cent of the points along each axis.
-[[nodiscard]] Box robust_bounds(const std::vector<Vec3>& points);
-
 }  // namespace scan::rig

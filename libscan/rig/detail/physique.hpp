@@ -9,6 +9,7 @@ struct Foot {
     Vec3 heel;  ///< On the sole.
     Vec3 ball;  ///< The joint of the toes; the tip of the sole if there is none.
     Vec3 tip;   ///< On the sole.
+    float half_width = 0;
 };
 
 /// What motion must know of a figure's flesh.

@@ -68,6 +68,11 @@ public:
     [[nodiscard]] std::optional<Voxel> at(const Vec3& point) const;
     [[nodiscard]] std::optional<Voxel> nearest(const Vec3& point, float reach) const;
 
+    /// 1 if a surface at `point` with this unit `normal` faces out, -1 if it faces in, and 0 if that is not clear.
+    [[nodiscard]] int side_of(const Vec3& point, const Vec3& normal) const {
+        return int{at(point - 2.5F * side * normal).has_value()} - int{at(point + 2.5F * side * normal).has_value()};
+    }
+
     /// `step` is at most one cell along each axis.
     [[nodiscard]] std::optional<Voxel> beside(Voxel voxel, const std::array<int, 3>& step) const {
         return voxel_at(indices_[voxel] + lattice_.index({step[0], step[1], step[2]}));
