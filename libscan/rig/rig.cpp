@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/cloud/detail/measure.hpp"
 #include "libscan/cloud/reconstruct.hpp"
 #include "libscan/core/error.hpp"
 #include "libscan/io/visible.hpp"
@@ -9,11 +10,10 @@
 #include "libscan/mesh/repair.hpp"
 #include "libscan/mesh/sample.hpp"
 #include "libscan/rig/detail/binding.hpp"
+#include "libscan/rig/detail/closed_surface.hpp"
 #include "libscan/rig/detail/figure.hpp"
 #include "libscan/rig/detail/find_person.hpp"
 #include "libscan/rig/detail/fit.hpp"
-#include "libscan/rig/detail/closed_surface.hpp"
-#include "libscan/cloud/detail/measure.hpp"
 
 namespace scan {
 namespace {

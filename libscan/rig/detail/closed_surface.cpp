@@ -9,7 +9,7 @@ namespace {
 
 /// Points on the solid's skin that have no scanned point near them: across holes, and under the soles.
 Cloud span_holes(const Cloud& scanned, const Solid& solid) {
-    constexpr float hole_radius = 2.5F * Solid::side;
+    constexpr float hole_radius = 4 * Solid::side;
     const PointIndex index(scanned.points);
     Cloud spans;
     for (Voxel voxel = 0; voxel < solid.size(); ++voxel) {

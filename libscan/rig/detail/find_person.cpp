@@ -136,9 +136,10 @@ void fit_person(std::optional<float> floor_top, std::optional<Axis> facing, Pers
         person.warnings.emplace_back("the legs touch, so the walk stretches what joins them; scan with the feet apart");
     }
     if (!fit.limbs_inside) {
- person.warnings.emplace_back("a fitted joint lies outside the body; see them with --write-joints, and correct them with --joints");
-}
-trim(solid, cut, person.mesh);
+        person.warnings.emplace_back(
+            "a fitted joint lies outside the body; see them with --write-joints, and correct them with --joints");
+    }
+    trim(solid, cut, person.mesh);
     face_forward(fit, facing, person);
 
     const Box kept = bounds(person.mesh);
@@ -175,15 +176,16 @@ Person find_person(Mesh scanned, std::optional<Axis> up, std::optional<Axis> fac
             stood);
         const std::optional<float> floor_top = foothold.floor ? std::optional(foothold.roughness) : std::nullopt;
         std::vector<Mesh> things = find_standing_things(stood.mesh, floor_top, floor_top ? things_per_floor : 1);
-for (Mesh& thing : things) { Person person{std::move(thing), stood.joints, stood.transform};
+        for (Mesh& thing : things) {
+            Person person{std::move(thing), stood.joints, stood.transform};
             try {
                 fit_person(floor_top, facing, person);
                 if (!floor_top && !up) straighten(facing, person);
                 return person;
             } catch (const Misfit& misfit) {
                 // Why some small thing in a room is no person is of no interest, unless it has legs.
-const bool matters = &thing == &things.front() || misfit.hurdle > Hurdle::legs;
-if (matters && (!nearest_miss || misfit.hurdle > nearest_miss->hurdle)) nearest_miss = misfit;
+                const bool matters = &thing == &things.front() || misfit.hurdle > Hurdle::legs;
+                if (matters && (!nearest_miss || misfit.hurdle > nearest_miss->hurdle)) nearest_miss = misfit;
             }
         }
     }

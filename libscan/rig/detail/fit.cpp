@@ -33,7 +33,7 @@ struct Head {
 /// A hood or long hair hides the neck; then it is taken to be at the usual height.
 Head find_head(const Solid& solid, const Vec3& pelvis, float lowest_neck, float highest_neck) {
     constexpr float usual_neck = 0.865F;
-    
+
     constexpr float skull_height = 0.93F;
     const Box skull = section_under(solid, skull_height, pelvis);
     if (skull.isEmpty() || skull.sizes().x() < 0.04F || skull.sizes().x() > 0.32F ||

@@ -108,7 +108,7 @@ private:
         const Vec3 inward = (last.centre - lower.centre).normalized();
         const float radius = std::clamp(last.radius, 0.02F, 0.036F);
         // From 48 to 62 degrees below level, as seen from the front, one rule gives way to the other.
-const float hanging = smooth_step(0.84F, 1.08F, std::atan2(inward.y(), -sign_ * inward.x()));
+        const float hanging = smooth_step(0.84F, 1.08F, std::atan2(inward.y(), -sign_ * inward.x()));
         Vec3 shoulder = under_corner(radius);
         if (hanging < 1) shoulder = between(above_flank(last, inward), shoulder, hanging);
         shoulder.y() = std::clamp(shoulder.y(), neck_.y() - 0.11F, neck_.y() - 0.03F);

@@ -102,8 +102,8 @@ Footing flat_footing(const Figure& figure, const Physique& physique, Side side, 
     const float hips_apart = (figure.joints()[Joint::left_up_leg] - figure.joints()[Joint::right_up_leg]).norm();
     const Turn turn = turn_about(Vec3::UnitY(), outward(side) * toe_out_degrees);
     const Foot& foot = physique.feet[index_of(side)];
-const float out = width * std::max(hips_apart / 2, 1.35F * foot.half_width);
-return {{outward(side) * out, -foot.heel.y(), 0}, turn, turn};
+    const float out = width * std::max(hips_apart / 2, 1.35F * foot.half_width);
+    return {{outward(side) * out, -foot.heel.y(), 0}, turn, turn};
 }
 
 void stand_on(const Figure& figure, const std::vector<std::array<Footing, 2>>& footings, std::vector<Stance>& stances) {

@@ -46,7 +46,8 @@ Foot measure_foot(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh
     const Vec3 tip(0, box.min().y(), box.max().z());
     return {.heel = {0, box.min().y(), 0.8F * box.min().z()},
             .ball = figure.pairing()[toes] ? offset(figure.joints()[toes]) : tip,
-            .tip = tip, .half_width = box.sizes().x() / 2};
+            .tip = tip,
+            .half_width = box.sizes().x() / 2};
 }
 
 float measure_arm_clearance(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh) {
