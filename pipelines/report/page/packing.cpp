@@ -5,6 +5,7 @@
 #include <meshoptimizer.h>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/mesh/sample.hpp"
 #include "pipelines/report/page/html.hpp"
 
 namespace scan2scene {
@@ -80,7 +81,7 @@ Json pack_parts(const scan::Mesh& mesh, const Numbering<scan::Texture>& textures
     for (const auto& [index, triangles] : by_material) {
         const scan::Material material = index < mesh.materials.size() ? mesh.materials[index] : scan::Material{};
         Json& part = parts.emplace_back(pack(mesh, triangles));
-        part["colour"] = html::colour(scan::shows_colour(mesh) ? material.colour : unpainted);
+        part["colour"] = html::colour(scan::has_colour(mesh) ? material.colour : unpainted);
         part["texture"] = material.texture ? Json(textures.numbers.at(material.texture.get())) : Json();
     }
     return parts;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/mesh/sample.hpp"
 
 namespace scan2scene {
 namespace {
@@ -119,7 +120,7 @@ Rendering Renderer::render(std::span<const PlacedMesh> meshes, const Camera& cam
     for (const PlacedMesh& placed : meshes) {
         buffer.draw(placed, paints.size());
         const scan::Mesh& mesh = *placed.mesh;
-        paints.push_back(scan::shows_colour(mesh) ? &colours_.try_emplace(&mesh, mesh).first->second : nullptr);
+        paints.push_back(scan::has_colour(mesh) ? &colours_.try_emplace(&mesh, mesh).first->second : nullptr);
     }
     const std::size_t count = static_cast<std::size_t>(camera.width) * camera.height;
     Rendering result{{camera.width, camera.height, std::vector(count, background)},
