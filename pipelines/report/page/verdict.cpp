@@ -49,12 +49,12 @@ std::string finding_item(const Finding& finding, std::size_t index) {
     if (!finding.file.empty()) source += " · " + std::filesystem::path(finding.file).filename().string();
     if (!finding.file.empty() && finding.line > 0) source += fmt::format(":{}", finding.line);
     if (finding.seed) source += fmt::format(" · seed {}", *finding.seed);
-    return fmt::format(
-        R"(<li><button type="button" class="finding" data-finding="{}" disabled>)"
-        R"(<span class="pin {severity}">{}</span><strong>{} <em class="{severity}">{severity}</em></strong>)"
-        R"(<span class="message">{}</span><span class="remedy">{}</span><small>{}</small></button></li>)",
-        index, index + 1, heading_of(finding.code), sentence(finding.message, false), sentence(finding.remedy, true),
-        html::escaped(source), fmt::arg("severity", name(finding.severity)));
+    return fmt::format(R"(<li><button type="button" class="finding" data-finding="{0}" disabled>)"
+                       R"(<span class="pin {2}">{1}</span><strong>{3} <em class="{2}">{2}</em></strong>)"
+                       R"(<span class="message">{4}</span><span class="remedy">{5}</span><small>{6}</small>)"
+                       "</button></li>",
+                       index, index + 1, name(finding.severity), heading_of(finding.code),
+                       sentence(finding.message, false), sentence(finding.remedy, true), html::escaped(source));
 }
 
 std::string_view headline_of(const Report& report, const Survey& survey) {
