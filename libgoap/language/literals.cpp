@@ -1,0 +1,112 @@
+#include "language/literals.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "language/wording.hpp"
+
+namespace goap {
+namespace {
+
+struct Unit {
+    std::string_view name;
+    Seconds seconds;
+};
+constexpr std::array<Unit, 5> units{{{"ms", 0.001}, {"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}}};
+constexpr Seconds longest_time = 1e12;
+
+struct Quantity {
+    double amount = 0;
+    std::string_view unit;
+};
+
+/// By hand, because not every standard library has `from_chars` for doubles, and `strtod` follows the locale.
+Quantity split_quantity(std::string_view text) {
+    double digits = 0;
+    double divisor = 1;
+    bool fraction = false;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        if (text.front() == '.' && !fraction) {
+            fraction = true;
+        } else if (text.front() >= '0' && text.front() <= '9') {
+            digits = digits * 10 + (text.front() - '0');
+            divisor *= fraction ? 10 : 1;
+        } else {
+            break;
+        }
+    }
+    return {digits / divisor, text};
+}
+
+std::optional<Seconds> unit_length(std::string_view name) {
+    for (const Unit& unit : units) {
+        if (unit.name == name) return unit.seconds;
+    }
+    return std::nullopt;
+}
+
+bool at_word(const Tokens& tokens) {
+    return tokens.at(TokenKind::word) && tokens.after_next() != TokenKind::symbol;
+}
+
+struct Time {
+    Seconds seconds = 0;
+    bool has_unit = false;
+};
+
+Time take_time(Tokens& tokens) {
+    const Token& token = tokens.take();
+    if (token.kind != TokenKind::number) fail(token, "expected a time, not " + token.shown() + "; write 30s, 5min or 8h");
+    if (token.text.front() == '-') fail(token, "a time cannot be negative; write 0 or more");
+    Quantity quantity = split_quantity(token.text);
+    if (quantity.unit.empty() && at_word(tokens) && unit_length(tokens.peek().text)) quantity.unit = tokens.take().text;
+    const std::optional<Seconds> unit = quantity.unit.empty() ? 1 : unit_length(quantity.unit);
+    if (!unit) fail(token, token.shown() + " is not a time; write one number and ms, s, min, h or d, such as 1.5h");
+    if (tokens.peek().text == "," && tokens.after_next() == TokenKind::number) {
+        fail(tokens.peek(), "a comma ends an item; write decimals with a point, and thousands with nothing");
+    }
+    if (!(quantity.amount * *unit <= longest_time)) fail(token, "this time is too long; write at most 1000000d");
+    return {quantity.amount * *unit, !quantity.unit.empty()};
+}
+
+}  // namespace
+
+Value whole_number(const Token& token) {
+    std::string_view text = token.text;
+    if (text.starts_with('+')) text.remove_prefix(1);
+    Value value = 0;
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value);
+    if (error == std::errc::result_out_of_range) {
+        fail(token, token.shown() + " does not fit in 32 bits; keep between -2147483648 and 2147483647");
+    }
+    if (error != std::errc() || end != last) {
+        fail(token, "expected a whole number, not " + token.shown() + "; count in a smaller unit if need be");
+    }
+    return value;
+}
+
+TimeRange take_time_range(Tokens& tokens) {
+    const Token& first = tokens.peek();
+    const Time least = take_time(tokens);
+    if (!at_word(tokens) || tokens.peek().text != "to") return {least.seconds, least.seconds};
+    tokens.take();
+    const Time most = take_time(tokens);
+    if (most.has_unit && !least.has_unit && least.seconds > 0) {
+        fail(first, "only the second time has a unit; give both one, as in 40min to 60min");
+    }
+    if (most.seconds < least.seconds) fail(first, "this range runs backwards; put the shorter time first");
+    return {least.seconds, most.seconds};
+}
+
+double take_probability(Tokens& tokens) {
+    const Token& token = tokens.take();
+    Quantity quantity = split_quantity(token.text);
+    if (quantity.unit.empty() && tokens.peek().text == "%") quantity.unit = tokens.take().text;
+    if (token.kind != TokenKind::number || quantity.unit != "%" || !(quantity.amount <= 100)) {
+        fail(token, token.shown() + " is not a chance; write a percentage from 0% to 100%");
+    }
+    return quantity.amount / 100;
+}
+
+}  // namespace goap

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "language/tokens.hpp"
+
+/// Numbers as the language writes them. Each function fails at the token if it is not what is asked for.
+namespace goap {
+
+[[nodiscard]] Value whole_number(const Token& token);
+
+/// "90", "50min", "1.5 h", "40min to 60min".
+[[nodiscard]] TimeRange take_time_range(Tokens& tokens);
+
+/// "10%", as 0.1.
+[[nodiscard]] double take_probability(Tokens& tokens);
+
+}  // namespace goap

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "planner/problem.hpp"
+
+namespace goap {
+
+/// How a variable is changed, from the simplest case to the most general.
+enum class Motion : std::uint8_t {
+    listed,  ///< It is only given constants, so it takes one of a few values.
+    linear,  ///< Constants are also added and subtracted.
+    free,
+};
+
+struct Writer {
+    Index action = 0;
+    Effect effect;
+};
+
+struct VariableModel {
+    Motion motion = Motion::listed;
+    std::vector<Value> values;  ///< If listed: the constants that it is given, sorted.
+    std::vector<Writer> writers;
+};
+
+struct ActionModel {
+    std::vector<Index> conditions;  ///< Its requirements, in `Model::conditions`.
+    std::vector<Index> codes;       ///< For each effect on a listed variable, the position of its value in the list.
+    bool computes = false;          ///< Some effect does more than assign a constant.
+};
+
+/// Cross-references of a domain that hold for every start and goal.
+struct Model {
+    explicit Model(const Domain& source);
+
+    [[nodiscard]] bool is_listed(Index variable) const { return variables[variable].motion == Motion::listed; }
+
+    const Domain& domain;
+    std::vector<VariableModel> variables;
+    std::vector<ActionModel> actions;
+    std::vector<Condition> conditions;  ///< Each distinct requirement once.
+    std::size_t requirement_count = 0;  ///< Over all actions.
+    std::size_t effect_count = 0;
+};
+
+/// What an effect on a linear variable adds to it; 0 for an assignment.
+[[nodiscard]] inline Wide increase(const Effect& effect) {
+    if (effect.operation == Operation::assign) return 0;
+    return effect.operation == Operation::add ? effect.operand.constant : -Wide{effect.operand.constant};
+}
+
+}  // namespace goap
