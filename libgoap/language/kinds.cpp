@@ -53,9 +53,9 @@ void Kinds::join(Index variable, Index other, const Token& evidence) {
     } else if (families_[second].kind == Kind::unknown || families_[second].kind == held) {
         families_[second].parent = first;
     } else {
-        fail(evidence, described(variable) + ", but the variable " + described(other) +
-                           (held == Kind::name ? "; a name cannot also be a variable, so rename one"
-                                               : "; use two of one kind"));
+        fail(evidence,
+             described(variable) + ", but the variable " + described(other) +
+                 (held == Kind::name ? "; a name cannot also be a variable, so rename one" : "; use two of one kind"));
     }
 }
 

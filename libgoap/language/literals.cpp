@@ -56,7 +56,8 @@ struct Time {
 
 Time take_time(Tokens& tokens) {
     const Token& token = tokens.take();
-    if (token.kind != TokenKind::number) fail(token, "expected a time, not " + token.shown() + "; write 30s, 5min or 8h");
+    if (token.kind != TokenKind::number)
+        fail(token, "expected a time, not " + token.shown() + "; write 30s, 5min or 8h");
     if (token.text.front() == '-') fail(token, "a time cannot be negative; write 0 or more");
     Quantity quantity = split_quantity(token.text);
     if (quantity.unit.empty() && at_word(tokens) && unit_length(tokens.peek().text)) quantity.unit = tokens.take().text;

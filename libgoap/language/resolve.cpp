@@ -50,7 +50,8 @@ public:
         for (Index index = 0; index < syntax_.actions.size(); ++index) resolve_action(index);
         for (Index index = 0; index < syntax_.goals.size(); ++index) resolve_goal(index);
         for (Index index = 0; index < syntax_.roles.size(); ++index) resolve_role(index);
-        for (Index index = 0; index < domain_.variables.size(); ++index) domain_.variables[index].kind = kinds().of(index);
+        for (Index index = 0; index < domain_.variables.size(); ++index)
+            domain_.variables[index].kind = kinds().of(index);
         check_tested_names();
         check_names_that_are_variables();
         for (Action& action : domain_.actions) add_place_effects(action);
@@ -71,7 +72,8 @@ private:
         for (const RoleSyntax& block : syntax_.roles) declare(domain_.roles, roles_, {}, block.name, "role");
         for (const VariableSyntax& variable : syntax_.variables) {
             const Token& name = variable.name;
-            if (name.text == "true" || name.text == "false") fail(name, name.shown() + " is a value; rename the variable");
+            if (name.text == "true" || name.text == "false")
+                fail(name, name.shown() + " is a value; rename the variable");
             if (name.text.ends_with('>') || (name.text.starts_with("Free") && tags_.contains(name.text.substr(4)))) {
                 fail(name, name.shown() + " is built in, for the places of a tag; remove this declaration");
             }
@@ -137,7 +139,8 @@ private:
         if (!initial) return;
         const Operand value = operand(variable, *initial, Use::assigned);
         if (value.variable) {
-            fail(*initial, initial->shown() + " is a variable, so it cannot also be a name or a first value; rename one");
+            fail(*initial,
+                 initial->shown() + " is a variable, so it cannot also be a name or a first value; rename one");
         }
         domain_.variables[variable].initial = value.constant;
     }
@@ -181,7 +184,8 @@ private:
     void resolve_role(Index index) {
         const RoleSyntax& block = syntax_.roles[index];
         Role& role = domain_.roles[index];
-        for (const Token& name : block.actions) add_once(role.actions, refer(domain_.actions, actions_, name, "action"));
+        for (const Token& name : block.actions)
+            add_once(role.actions, refer(domain_.actions, actions_, name, "action"));
         for (const Token& name : block.goals) add_once(role.goals, refer(domain_.goals, goals_, name, "goal"));
     }
 
@@ -211,7 +215,8 @@ private:
             const Variable& variable = domain_.variables[*index];
             if (variable.kind != Kind::name || variable.initial != 0) return;
             fail(statement.operand, statement.operand.shown() + " is used as a name, but is also a variable (see " +
-                                        file_and_line(variable.location) + "); rename one, or give the variable a value");
+                                        file_and_line(variable.location) +
+                                        "); rename one, or give the variable a value");
         });
     }
 

@@ -17,12 +17,18 @@ inline constexpr Wide most_value = std::numeric_limits<Value>::max();
 
 [[nodiscard]] inline bool compares(Wide left, Comparison comparison, Wide right) {
     switch (comparison) {
-        case Comparison::equal: return left == right;
-        case Comparison::unequal: return left != right;
-        case Comparison::less: return left < right;
-        case Comparison::at_most: return left <= right;
-        case Comparison::greater: return left > right;
-        case Comparison::at_least: return left >= right;
+        case Comparison::equal:
+            return left == right;
+        case Comparison::unequal:
+            return left != right;
+        case Comparison::less:
+            return left < right;
+        case Comparison::at_most:
+            return left <= right;
+        case Comparison::greater:
+            return left > right;
+        case Comparison::at_least:
+            return left >= right;
     }
     return false;
 }
@@ -55,7 +61,8 @@ inline constexpr Wide most_value = std::numeric_limits<Value>::max();
 
 /// False, with the facts unchanged, if the effect does not apply.
 [[nodiscard]] inline bool apply_effect(const Effect& effect, std::span<Value> facts) {
-    const std::optional<Value> result = operate(facts[effect.variable], effect.operation, value_of(effect.operand, facts));
+    const std::optional<Value> result =
+        operate(facts[effect.variable], effect.operation, value_of(effect.operand, facts));
     if (result) facts[effect.variable] = *result;
     return result.has_value();
 }

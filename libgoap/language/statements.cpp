@@ -130,7 +130,8 @@ void check_value(const Domain& domain, Index variable, Value value) {
         throw Error(subject.name + " holds true or false, not " + std::to_string(value) + "; give 1 or 0");
     }
     if (subject.kind == Kind::name && (value < 0 || value >= std::ssize(domain.names))) {
-        throw Error(subject.name + " holds a name, and none has the number " + std::to_string(value) + "; set it from text");
+        throw Error(subject.name + " holds a name, and none has the number " + std::to_string(value) +
+                    "; set it from text");
     }
 }
 

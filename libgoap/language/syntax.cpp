@@ -18,8 +18,8 @@ struct Section {
 };
 
 constexpr std::array<std::string_view, 5> block_words{"VariableList", "World", "Action", "Goal", "Role"};
-constexpr std::array<std::string_view, 10> action_words{"Cost",    "At",     "Keep", "Release", "Duration", "Requirements",
-                                                        "Effects", "Chance", "With", "Fetch"};
+constexpr std::array<std::string_view, 10> action_words{"Cost",         "At",      "Keep",   "Release", "Duration",
+                                                        "Requirements", "Effects", "Chance", "With",    "Fetch"};
 constexpr std::array<std::string_view, 8> goal_words{"Level",  "Priority", "Every", "When",
                                                      "Repeat", "Chance",   "Sets",  "Wants"};
 constexpr std::array<std::string_view, 2> role_words{"Actions", "Goals"};
@@ -38,8 +38,8 @@ Statement take_statement(Tokens& tokens) {
         fail(statement.subject, "expected a variable, not " + statement.subject.shown() + "; write as in Money >= 10");
     }
     if (statement.symbol.kind != TokenKind::symbol) {
-        fail(statement.symbol, "expected an operator after " + statement.subject.shown() +
-                                   "; write as in Sick == true or Money += 10");
+        fail(statement.symbol,
+             "expected an operator after " + statement.subject.shown() + "; write as in Sick == true or Money += 10");
     }
     if (statement.operand.kind != TokenKind::word && statement.operand.kind != TokenKind::number) {
         fail(statement.operand, "expected a value after " + statement.symbol.shown() + ", not " +
@@ -90,7 +90,8 @@ private:
             fail(token, "a word before an operator, ; or , is not a keyword; remove what follows " + token.shown());
         }
         for (const Section& other : {in_action, in_goal, in_role}) {
-            if (other.has(token.text)) fail(token, token.shown() + " belongs in " + std::string(other.name) + "; move it there");
+            if (other.has(token.text))
+                fail(token, token.shown() + " belongs in " + std::string(other.name) + "; move it there");
         }
         Words known(section.keywords.begin(), section.keywords.end());
         const std::string remedy = std::string(section.name) + " takes " + listed(known, "or");
@@ -173,7 +174,8 @@ private:
         ActionSyntax& block = syntax_.actions.emplace_back();
         block.name = take_block_name(in_action);
         while (block_goes_on()) read_action_clause(take_keyword(in_action), block);
-        if (block.action.keep && !block.at) fail(block.name, block.name.shown() + " has Keep but no place; give it an At");
+        if (block.action.keep && !block.at)
+            fail(block.name, block.name.shown() + " has Keep but no place; give it an At");
     }
 
     void read_action_clause(const Token& keyword, ActionSyntax& block) {

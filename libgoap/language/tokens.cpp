@@ -30,10 +30,12 @@ std::string stray_character(char32_t code, std::string_view text) {
     if (code == '"' || code == '\'') return "names take no quotes; remove them";
     if (code >= 0x2018 && code <= 0x201F) return "this is a curly quote, and names take no quotes; remove it";
     if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212) return "this is a typographic dash; type a plain -";
-    if (code == 0x2260 || code == 0x2264 || code == 0x2265) return quote(text) + " is not an operator; type !=, <= or >=";
+    if (code == 0x2260 || code == 0x2264 || code == 0x2265)
+        return quote(text) + " is not an operator; type !=, <= or >=";
     if (code == '#' || code == '/') return "unexpected " + quote(text) + "; a comment begins with //";
     if (code == '{' || code == '}') return "blocks take no braces; remove them";
-    if (code == '&' || code == '|') return "unexpected " + quote(text) + "; end each condition with ; and all must hold";
+    if (code == '&' || code == '|')
+        return "unexpected " + quote(text) + "; end each condition with ; and all must hold";
     if (code == '+' || code == '-' || code == '*') {
         return "there are no expressions; change a variable one step at a time, with += -= *= or /=";
     }

@@ -93,27 +93,12 @@ private:
         path_.erase(texts.front());
     }
 
-    /// Whether the effect can move its variable towards the condition.
-    [[nodiscard]] bool helps(const Effect& effect, const Condition& condition) const {
-        if (condition.operand.variable || effect.operand.variable) return true;
-        const Motion motion = solver_.model().variables[effect.variable].motion;
-        if (motion == Motion::listed) return compares(effect.operand.constant, condition.comparison, condition.operand.constant);
-        if (motion == Motion::free || condition.comparison == Comparison::equal || condition.comparison == Comparison::unequal) {
-            return true;
-        }
-        const bool upward = condition.comparison == Comparison::greater || condition.comparison == Comparison::at_least;
-        const Wide change = effect.operation == Operation::assign
-                                ? Wide{effect.operand.constant} - problem_.facts[effect.variable]
-                                : increase(effect);
-        return upward ? change > 0 : change < 0;
-    }
-
     /// Allowed actions first.
     [[nodiscard]] std::vector<Index> helpers_of(const Condition& condition) const {
         std::set<Index> found;
         for_variables(condition, [&](Index variable) {
             for (const Writer& writer : solver_.model().variables[variable].writers) {
-                if (helps(writer.effect, condition)) found.insert(writer.action);
+                if (helps(solver_.model(), writer.effect, condition, problem_.facts)) found.insert(writer.action);
             }
         });
         std::vector<Index> helpers(found.begin(), found.end());
@@ -135,7 +120,8 @@ private:
         for (std::size_t at = 0; at < followed; ++at) {
             const Action& action = domain_.actions[stuck[at]];
             const std::string opening = action.name + " would bring that about, but " + action.name + " ";
-            const std::string other = action.name + " could also give " + to_text(domain_, condition) + ", but " + action.name + " ";
+            const std::string other =
+                action.name + " could also give " + to_text(domain_, condition) + ", but " + action.name + " ";
             const std::string& start = at == 0 && working.empty() ? opening : other;
             if (is_allowed(stuck[at])) {
                 blame(start + "needs ", smallest_unmet(action.requirements), depth + 1);
@@ -158,7 +144,8 @@ private:
         const VariableModel& model = solver_.model().variables[variable];
         if (model.writers.empty()) return "nothing changes " + name(variable) + now;
         if (model.motion == Motion::listed) return "nothing makes " + to_text(domain_, condition) + now;
-        const bool upward = condition.operand.constant > problem_.facts[variable] || condition.comparison == Comparison::greater;
+        const bool upward =
+            condition.operand.constant > problem_.facts[variable] || condition.comparison == Comparison::greater;
         return (upward ? "nothing raises " : "nothing lowers ") + name(variable) + now;
     }
 
@@ -189,14 +176,16 @@ private:
         Wide wanted = condition.operand.constant;
         if (condition.comparison == Comparison::greater) ++wanted;
         if (condition.comparison == Comparison::less) --wanted;
-        if (range.is_single()) return opening + "it stays " + value_text(variable, start) + ", or would overflow or divide by zero";
+        if (range.is_single())
+            return opening + "it stays " + value_text(variable, start) + ", or would overflow or divide by zero";
         if (condition.comparison == Comparison::equal && range.stride > 1 && (wanted - start) % range.stride != 0) {
             return opening + "from " + std::to_string(start) + " it moves only in steps of " +
                    std::to_string(range.stride) + ", so it is never " + std::to_string(wanted);
         }
         if (domain_.variables[variable].kind == Kind::number && wanted != start) {
             if (const std::optional<Wide> end = furthest(variable, wanted)) {
-                return opening + (wanted > start ? "it never gets above " : "it never gets below ") + std::to_string(*end);
+                return opening + (wanted > start ? "it never gets above " : "it never gets below ") +
+                       std::to_string(*end);
             }
         }
         return opening + "no order of actions gives " + to_text(domain_, condition);

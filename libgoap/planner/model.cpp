@@ -9,7 +9,8 @@ namespace {
 Motion motion_of(const Effect& effect) {
     if (effect.operand.variable) return Motion::free;
     if (effect.operation == Operation::assign) return Motion::listed;
-    return effect.operation == Operation::add || effect.operation == Operation::subtract ? Motion::linear : Motion::free;
+    return effect.operation == Operation::add || effect.operation == Operation::subtract ? Motion::linear
+                                                                                         : Motion::free;
 }
 
 void index_effects(Model& model) {
@@ -57,10 +58,23 @@ void index_conditions(Model& model) {
 
 }  // namespace
 
-Model::Model(const Domain& source) : domain(source), variables(source.variables.size()), actions(source.actions.size()) {
+Model::Model(const Domain& source)
+    : domain(source), variables(source.variables.size()), actions(source.actions.size()) {
     index_effects(*this);
     list_values(*this);
     index_conditions(*this);
+}
+
+bool helps(const Model& model, const Effect& effect, const Condition& condition, Facts start) {
+    const Motion motion = model.variables[effect.variable].motion;
+    const Comparison comparison = condition.comparison;
+    if (condition.operand.variable || motion == Motion::free) return true;
+    const bool assigns = effect.operation == Operation::assign;
+    if (assigns && compares(effect.operand.constant, comparison, condition.operand.constant)) return true;
+    if (motion == Motion::listed) return false;
+    if (comparison == Comparison::equal || comparison == Comparison::unequal) return true;
+    const Wide change = assigns ? Wide{effect.operand.constant} - start[effect.variable] : increase(effect);
+    return comparison == Comparison::greater || comparison == Comparison::at_least ? change > 0 : change < 0;
 }
 
 }  // namespace goap

@@ -48,4 +48,7 @@ struct Model {
     return effect.operation == Operation::add ? effect.operand.constant : -Wide{effect.operand.constant};
 }
 
+/// Whether an effect on one of the condition's variables can bring it closer than it is at `start`.
+[[nodiscard]] bool helps(const Model& model, const Effect& effect, const Condition& condition, Facts start);
+
 }  // namespace goap

@@ -39,7 +39,8 @@ public:
     template <bool OneWord>
     [[nodiscard]] Node& slot(const Word* wanted) {
         Word hash = wanted[0] * hash_factor;
-        for (std::size_t word = 1; !OneWord && word < words_; ++word) hash = (std::rotl(hash, 26) ^ wanted[word]) * hash_factor;
+        for (std::size_t word = 1; !OneWord && word < words_; ++word)
+            hash = (std::rotl(hash, 26) ^ wanted[word]) * hash_factor;
         for (std::size_t at = hash >> hash_shift_;; at = (at + 1) & last_slot_) {
             Node& entry = slots_[at];
             if (entry == no_node || is_same<OneWord>(state<OneWord>(entry), wanted)) return entry;

@@ -63,12 +63,17 @@ struct Planner::Parts {
     Solver solver;
 };
 
-Planner::Planner(const Domain& domain, const PlannerOptions& options) : parts_(std::make_unique<Parts>(domain, options)) {}
+Planner::Planner(const Domain& domain, const PlannerOptions& options)
+    : parts_(std::make_unique<Parts>(domain, options)) {}
 Planner::Planner(Planner&&) noexcept = default;
 Planner& Planner::operator=(Planner&&) noexcept = default;
 Planner::~Planner() = default;
 
 std::span<Value> Planner::facts() {
+    return parts_->next.facts;
+}
+
+std::span<const Value> Planner::facts() const {
     return parts_->next.facts;
 }
 

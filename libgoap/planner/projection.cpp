@@ -38,7 +38,8 @@ const Projection::Part* Projection::part_of(Index variable) const {
 }
 
 bool Projection::is_changed_by(const Action& action) const {
-    return std::ranges::any_of(action.effects, [&](const Effect& effect) { return part_of(effect.variable) != nullptr; });
+    return std::ranges::any_of(action.effects,
+                               [&](const Effect& effect) { return part_of(effect.variable) != nullptr; });
 }
 
 std::optional<Index> Projection::best_addition(unsigned room, const Model& model, const Task& task,
@@ -50,7 +51,8 @@ std::optional<Index> Projection::best_addition(unsigned room, const Model& model
         if (!is_changed_by(action)) continue;
         for (const Condition& condition : action.requirements) {
             const Index variable = condition.variable;
-            if (part_of(variable) != nullptr || !task.mask_of(condition) || bits_of(task.layout()[variable]) > room) continue;
+            if (part_of(variable) != nullptr || !task.mask_of(condition) || bits_of(task.layout()[variable]) > room)
+                continue;
             if (++workspace.votes[variable] > (best ? workspace.votes[*best] : 0)) best = variable;
         }
     }

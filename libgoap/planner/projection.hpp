@@ -35,7 +35,8 @@ public:
 
     [[nodiscard]] Cost estimate(const Word* state) const {
         std::size_t index = 0;
-        for (const Part& part : std::span(parts_).first(part_count_)) index |= (state[part.word] >> part.shift & part.mask) << part.offset;
+        for (const Part& part : std::span(parts_).first(part_count_))
+            index |= (state[part.word] >> part.shift & part.mask) << part.offset;
         return table_[index];
     }
 

@@ -52,7 +52,8 @@ void Relevance::need(const Condition& condition) {
         for_variables(condition, [&](Index each) { need_read(each); });
     } else if (variable.motion == Motion::linear) {
         if (comparison != Comparison::less && comparison != Comparison::at_most) need_moved(condition.variable, raised);
-        if (comparison != Comparison::greater && comparison != Comparison::at_least) need_moved(condition.variable, lowered);
+        if (comparison != Comparison::greater && comparison != Comparison::at_least)
+            need_moved(condition.variable, lowered);
     } else {
         mark(condition.variable, tested);
         for (const Writer& writer : variable.writers) {

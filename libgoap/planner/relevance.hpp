@@ -11,7 +11,7 @@ using Flags = std::vector<std::uint8_t>;
 class Relevance {
 public:
     struct Options {
-        bool exact = false;  ///< Also keep variables that matter only because they could overflow.
+        bool exact = false;                      ///< Also keep variables that matter only because they could overflow.
         std::span<const std::uint8_t> unusable;  ///< By action; may be empty.
         std::span<const std::uint8_t> ignored;   ///< By variable; may be empty. Conditions on these count as met.
     };

@@ -87,7 +87,8 @@ Status Search::run(std::size_t& budget) {
 
 std::span<const Index> Search::trace_plan() {
     std::size_t length = 0;
-    for (Node node = best_; pool_.parents[node] != no_node; node = pool_.parents[node]) plan_[length++] = pool_.actions[node];
+    for (Node node = best_; pool_.parents[node] != no_node; node = pool_.parents[node])
+        plan_[length++] = pool_.actions[node];
     std::reverse(plan_.data(), plan_.data() + length);
     return {plan_.data(), length};
 }

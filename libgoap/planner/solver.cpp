@@ -16,7 +16,8 @@ constexpr Wide widest_kept_counter = 1024;
 std::size_t checked_pool(std::size_t nodes) {
     constexpr std::size_t largest = sizeof(std::size_t) >= 8 ? 1000000000 : 10000000;
     if (nodes == 0 || nodes > largest) {
-        throw Error("a pool of " + std::to_string(nodes) + " nodes is not possible; give 1 to " + std::to_string(largest));
+        throw Error("a pool of " + std::to_string(nodes) + " nodes is not possible; give 1 to " +
+                    std::to_string(largest));
     }
     return nodes;
 }
@@ -74,7 +75,8 @@ void Solver::enter(Stage stage, std::size_t allowance, const Heuristic* heuristi
 
 void Solver::begin_blind() {
     relevance_.find(problem_, {.exact = exact_});
-    const bool possible = !relevance_.actions().empty() && (!relevance_.has_counters() || rule_out_actions()) && compile();
+    const bool possible =
+        !relevance_.actions().empty() && (!relevance_.has_counters() || rule_out_actions()) && compile();
     if (possible) return enter(Stage::blind, blind_expansions);
     status_ = Status::impossible;
 }

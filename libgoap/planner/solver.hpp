@@ -52,7 +52,7 @@ private:
     Task task_;
     Heuristic heuristic_;
     Search search_;
-    Flags ignored_;               ///< By variable.
+    Flags ignored_;                ///< By variable.
     std::vector<Value> replayed_;  ///< By variable.
 
     Problem problem_;

@@ -22,7 +22,8 @@ public:
     static constexpr std::size_t covered_words = 4;
 
     explicit StepFilter(std::size_t most_steps)
-        : by_bit_(covered_bits * 2 * blocks_for(most_steps)), tables_(most_groups * group_values * blocks_for(most_steps)) {}
+        : by_bit_(covered_bits * 2 * blocks_for(most_steps)),
+          tables_(most_groups * group_values * blocks_for(most_steps)) {}
 
     void reset(std::size_t state_bits, std::size_t most_steps) {
         blocks_ = blocks_for(most_steps);
@@ -53,7 +54,8 @@ public:
         for (std::size_t block = 0; block < blocks_; ++block) {
             for (const Group& group : std::span(groups_).first(group_count_)) {
                 const Word* const rows = &by_bit_[(block * bits_ + group.word * word_bits + group.shift) * 2];
-                const std::array<Word, 4> low{rows[0] | rows[2], rows[1] | rows[2], rows[0] | rows[3], rows[1] | rows[3]};
+                const std::array<Word, 4> low{rows[0] | rows[2], rows[1] | rows[2], rows[0] | rows[3],
+                                              rows[1] | rows[3]};
                 for (const Word high : {rows[4] | rows[6], rows[5] | rows[6], rows[4] | rows[7], rows[5] | rows[7]}) {
                     for (const Word part : low) *table++ = high | part;
                 }

@@ -115,7 +115,8 @@ bool Task::compile(const Problem& problem, const Relevance& relevance, const Rea
     travel_ = problem.travel;
     layout_.arrange(problem, relevance, reach, exact);
     if (!compile_goal(problem.goal)) return false;
-    for (const Index condition : relevance.conditions()) conditions_[condition] = compiled(model_.conditions[condition]);
+    for (const Index condition : relevance.conditions())
+        conditions_[condition] = compiled(model_.conditions[condition]);
     steps_.clear();
     tests_.clear();
     patches_.clear();

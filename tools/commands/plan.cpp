@@ -24,7 +24,8 @@ std::string step_lines(const std::vector<std::string>& steps) {
     std::string text;
     for (std::size_t first = 0, end = 0; first < steps.size(); first = end) {
         while (end < steps.size() && steps[end] == steps[first]) ++end;
-        text += fmt::format("{:>4}. {}{}\n", first + 1, steps[first], end - first > 1 ? fmt::format(" x {}", end - first) : "");
+        text += fmt::format("{:>4}. {}{}\n", first + 1, steps[first],
+                            end - first > 1 ? fmt::format(" x {}", end - first) : "");
     }
     return text;
 }
@@ -33,7 +34,8 @@ class Plan : public Command {
 public:
     void declare(OptionSet& options) override {
         options.add("files", files_, value::path(), "Behaviour files (.goap), read as one.").positional();
-        options.add("set", changes_, value::text("FACTS"), "Change the start, as in \"Sick = true\". Applied after a goal's Sets.");
+        options.add("set", changes_, value::text("FACTS"),
+                    "Change the start, as in \"Sick = true\". Applied after a goal's Sets.");
         options.add("goal", goals_, value::text("GOAL"),
                     "The name of a Goal, or conditions such as \"Money >= 100\". Default: the files' only Goal.");
         options.add("role", role_, value::text("NAME"), "Use only this role's actions.");
@@ -81,7 +83,8 @@ private:
         if (domain.goals.size() == 1) return domain.goals.front().name;
         const std::string file = files_.front().string();
         if (domain.goals.empty()) {
-            throw scan::InputError(file + ": there is no Goal; add one, or give conditions as in --goal \"Money >= 100\"");
+            throw scan::InputError(file +
+                                   ": there is no Goal; add one, or give conditions as in --goal \"Money >= 100\"");
         }
         std::vector<std::string> names;
         names.reserve(domain.goals.size());
@@ -110,7 +113,8 @@ private:
         } else if (steps.empty()) {
             result.text = "found: the goal already holds\n";
         } else {
-            result.text = fmt::format("found: {}, cost {}\n{}", counted(steps.size(), "step"), planner.cost(), step_lines(steps));
+            result.text =
+                fmt::format("found: {}, cost {}\n{}", counted(steps.size(), "step"), planner.cost(), step_lines(steps));
         }
         return result;
     }

@@ -31,6 +31,7 @@ public:
 
     /// The start of the next solve: one value per variable of the domain.
     [[nodiscard]] std::span<Value> facts();
+    [[nodiscard]] std::span<const Value> facts() const;
     [[nodiscard]] Value get(std::string_view variable) const;
     void set(std::string_view variable, Value value);
 

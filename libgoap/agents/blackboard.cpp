@@ -1,0 +1,136 @@
+#include "agents/blackboard.hpp"
+
+namespace goap {
+
+Blackboard::Blackboard(const Domain& domain, const Places& places)
+    : domain_(domain),
+      places_(places),
+      shared_(initial_facts(domain)),
+      free_variables_(places.tag_count()),
+      held_variables_(places.tag_count()),
+      changed_(shared_.size()),
+      claims_(domain.roles.size(), std::vector<Wide>(shared_.size())),
+      has_triggers_(std::ranges::any_of(domain.goals, [](const Goal& goal) { return !goal.when.empty(); })) {
+    for (Index index = 0; index < shared_.size(); ++index) {
+        const Variable& variable = domain.variables[index];
+        if (is_shared(variable)) shared_variables_.push_back(index);
+        if (variable.tag) (is_shared(variable) ? free_variables_ : held_variables_)[*variable.tag] = index;
+    }
+    for (Index tag = 0; tag < places.tag_count(); ++tag) recount_free(tag);
+}
+
+void Blackboard::introduce(Agent& agent) const {
+    agent.facts = shared_;
+    if (has_triggers_) agent.changed.resize(shared_.size());
+}
+
+Facts Blackboard::view(Agent& agent) const {
+    for (const Index variable : shared_variables_) agent.facts[variable] = shared_[variable];
+    const std::optional<Index> free = agent.place ? free_variables_[places_.tag_of(agent.place->zone)] : std::nullopt;
+    if (free && agent.facts[*free] < most_value) ++agent.facts[*free];
+    return agent.facts;
+}
+
+bool Blackboard::is_taking(const Effect& effect) const {
+    return effect.operation == Operation::subtract && domain_.variables[effect.variable].scope == Scope::world;
+}
+
+bool Blackboard::apply(std::span<const Effect> effects, Moment moment, Agent& agent) {
+    const auto is_chosen = [&](const Effect& effect) {
+        if (domain_.variables[effect.variable].tag) return false;
+        return moment == Moment::any || is_taking(effect) == (moment == Moment::arrival);
+    };
+    if (std::ranges::none_of(effects, is_chosen)) return true;
+    view(agent);
+    scratch_ = agent.facts;
+    for (const Effect& effect : effects) {
+        if (is_chosen(effect) && !apply_effect(effect, scratch_)) return false;
+    }
+    for (const Effect& effect : effects) {
+        const Scope scope = domain_.variables[effect.variable].scope;
+        if (scope == Scope::world) set_shared(effect.variable, scratch_[effect.variable]);
+        if (scope == Scope::agent) set_own(agent, effect.variable, scratch_[effect.variable]);
+    }
+    return true;
+}
+
+bool Blackboard::arrive_together(Agents& agents, std::span<const AgentId> party) {
+    Facts before = shared_;
+    for (const AgentId id : party) {
+        Agent& agent = agents[id];
+        view(agent);
+        for (const Index variable : shared_variables_) {
+            if (domain_.variables[variable].scope == Scope::world) agent.facts[variable] = before[variable];
+        }
+        const Action& action = domain_.actions[agent.action()];
+        if (!all_hold(action.requirements, agent.facts)) return false;
+        for (const Effect& effect : action.effects) {
+            if (is_taking(effect) && !apply_effect(effect, agent.facts)) return false;
+        }
+        before = agent.facts;
+    }
+    commit(before, nullptr);
+    return true;
+}
+
+void Blackboard::commit(Facts facts, Agent* agent) {
+    for (Index variable = 0; variable < facts.size(); ++variable) {
+        const Scope scope = domain_.variables[variable].scope;
+        if (scope == Scope::world) set_shared(variable, facts[variable]);
+        if (scope == Scope::agent && agent != nullptr) set_own(*agent, variable, facts[variable]);
+    }
+}
+
+void Blackboard::set_shared(Index variable, Value value) {
+    if (std::exchange(shared_[variable], value) == value) return;
+    changed_[variable] = tick();
+    news_.push_back(variable);
+}
+
+void Blackboard::set_own(Agent& agent, Index variable, Value value) {
+    if (std::exchange(agent.facts[variable], value) != value && has_triggers_) agent.changed[variable] = tick();
+}
+
+void Blackboard::recount_free(Index tag) {
+    if (!free_variables_[tag]) return;
+    set_shared(*free_variables_[tag], static_cast<Value>(std::min<std::size_t>(places_.free_count(tag), most_value)));
+}
+
+void Blackboard::note_kept(Agent& agent, Index tag, bool kept) {
+    if (held_variables_[tag]) set_own(agent, *held_variables_[tag], kept ? 1 : 0);
+}
+
+void Blackboard::claim(Agent& agent, bool claimed) {
+    if (std::exchange(agent.has_claim, claimed) == claimed) return;
+    for (const Effect& effect : domain_.actions[agent.action()].effects) {
+        if (!is_taking(effect) || effect.operand.variable) continue;
+        claims_[agent.role][effect.variable] += claimed ? effect.operand.constant : -Wide{effect.operand.constant};
+        if (!claimed) news_.push_back(effect.variable);
+    }
+}
+
+std::optional<Facts> Blackboard::view_unclaimed(Agent& agent) {
+    const std::vector<Wide>& claims = claims_[agent.role];
+    if (std::ranges::all_of(shared_variables_, [&](Index variable) { return claims[variable] == 0; }))
+        return std::nullopt;
+    view(agent);
+    scratch_ = agent.facts;
+    for (const Index variable : shared_variables_) {
+        scratch_[variable] =
+            static_cast<Value>(std::clamp(scratch_[variable] - claims[variable], least_value, most_value));
+    }
+    return Facts(scratch_);
+}
+
+Tick Blackboard::last_change(Index variable, const Agent& agent) const {
+    return is_shared(domain_.variables[variable]) ? changed_[variable] : agent.changed[variable];
+}
+
+std::optional<Index> Blackboard::take_news() {
+    if (news_.empty()) return std::nullopt;
+    const Index variable = news_.back();
+    news_.pop_back();
+    return variable;
+}
+
+}  // namespace goap

@@ -1,0 +1,142 @@
+#include "agents/engine.hpp"
+
+namespace goap {
+
+Engine::Engine(const Domain& domain, const Site& site, const RuntimeOptions& options, Observer& observer)
+    : domain_(domain),
+      observer_(observer),
+      options_(options),
+      places_(domain, site),
+      board_(domain, places_),
+      tactician_(domain, places_, options.max_nodes),
+      watchlist_(domain.variables.size()),
+      rendezvous_(domain, places_, agents_),
+      deadlocks_(domain, places_, agents_, rendezvous_, tactician_),
+      head_counts_(domain.roles.size()) {
+    for (const Role& role : domain.roles) health_.emplace_back(role.goals.size());
+}
+
+AgentId Engine::add_agent(Index role, Index zone, Stay stay) {
+    Agent& agent = agents_.emplace_back(static_cast<AgentId>(agents_.size()), options_.seed);
+    agent.role = role;
+    agent.number = ++head_counts_[role];
+    agent.stay = stay;
+    agent.home = agent.zone = zone;
+    agent.order.agent = agent.id;
+    agent.order.zone = zone;
+    board_.introduce(agent);
+    agent.needs.reserve(domain_.roles[role].goals.size());
+    for (const Index goal : domain_.roles[role].goals) agent.needs.emplace_back().goal = goal;
+    deadlocks_.enrol(agent);
+    to_decide_.push_back(agent.id);
+    return agent.id;
+}
+
+void Engine::remove_agent(AgentId id) {
+    Agent& agent = agents_[id];
+    if (agent.phase == Phase::gone) return;
+    if (agent.leader) break_up(*agent.leader);
+    drop_plan(agent);
+    retire(agent);
+}
+
+/// A visitor with nothing left to do.
+void Engine::depart(Agent& agent) {
+    if (agent.zone == agent.home || places_.seconds(agent.zone, agent.home) == no_way) return retire(agent);
+    while (!agent.kept.empty()) release_kept(agent, places_.tag_of(agent.kept.back().zone));
+    watchlist_.remove(agent.id);
+    agent.phase = Phase::leaving;
+    give(agent, Activity::walk, agent.home);
+}
+
+void Engine::retire(Agent& agent) {
+    while (!agent.kept.empty()) release_kept(agent, places_.tag_of(agent.kept.back().zone));
+    watchlist_.remove(agent.id);
+    agent.phase = Phase::gone;
+    deadlocks_.note_progress(agent, std::nullopt);
+    // A long run sees many visitors, so those who have left keep no lists.
+    agent.facts = std::vector<Value>();
+    agent.changed = std::vector<Tick>();
+    agent.needs = std::vector<Need>();
+    agent.rounds.clear();
+    give(agent, Activity::gone, agent.zone);
+}
+
+void Engine::give(Agent& agent, Activity activity, Index zone, Seconds until) {
+    Order& order = agent.order;
+    order = {agent.id, activity, zone, std::nullopt, std::nullopt, agent.leader, until};
+    if (agent.current) {
+        order.action = agent.action();
+        order.goal = agent.needs[*agent.current].goal;
+    }
+    observer_.ordered(agent);
+}
+
+void Engine::arrived(AgentId id) {
+    Agent& agent = agents_[id];
+    agent.zone = agent.order.zone;
+    if (agent.phase == Phase::leaving) {
+        retire(agent);
+    } else if (agent.phase == Phase::gathering) {
+        reach_meeting(agent);
+    } else {
+        reach_place(agent);
+    }
+    advance_to(now_);
+}
+
+void Engine::set_facts(Facts facts, std::optional<AgentId> id) {
+    board_.commit(facts, id ? &agents_[*id] : nullptr);
+    if (id && agents_[*id].is_waiting()) to_decide_.push_back(*id);
+}
+
+void Engine::advance_to(Seconds time) {
+    settle();
+    while (agenda_.next_time() <= time) {
+        now_ = agenda_.next_time();
+        const Event event = agenda_.take();
+        Agent& agent = agents_[event.agent];
+        if (agent.phase == Phase::gone || agent.phase == Phase::leaving) continue;
+        if (event.kind == Event::Kind::goal_due) {
+            fall_due(agent, event.detail);
+        } else if (event.detail == agent.attempt) {
+            finish_action(agent);
+        }
+        settle();
+    }
+    now_ = time;
+}
+
+void Engine::spread_news() {
+    while (const std::optional<Index> variable = board_.take_news()) {
+        watchlist_.alert(*variable);
+        to_convene_.merge(held_up_);
+        held_up_.clear();
+    }
+}
+
+/// Works out all that follows within this instant. Those who were already waiting go before those who have just
+/// finished something.
+void Engine::settle() {
+    for (;;) {
+        spread_news();
+        if (!freed_tags_.empty()) {
+            const Index tag = freed_tags_.back();
+            freed_tags_.pop_back();
+            serve_queue(tag);
+        } else if (const std::optional<AgentId> watcher = watchlist_.first_alerted()) {
+            is_stirred(agents_[*watcher]) ? decide(agents_[*watcher]) : watchlist_.calm();
+        } else if (!to_convene_.empty()) {
+            convene(to_convene_.extract(to_convene_.begin()).value());
+        } else if (!to_decide_.empty()) {
+            Agent& agent = agents_[to_decide_.front()];
+            to_decide_.pop_front();
+            if (agent.phase == Phase::fresh) begin_goals(agent);
+            if (agent.phase == Phase::deciding || agent.is_waiting()) decide(agent);
+        } else {
+            return;
+        }
+    }
+}
+
+}  // namespace goap

@@ -1,0 +1,152 @@
+#pragma once
+
+#include "agents/agenda.hpp"
+#include "agents/blackboard.hpp"
+#include "agents/deadlocks.hpp"
+#include "agents/watchlist.hpp"
+
+namespace goap {
+
+/// Hears what an engine's agents do, as it happens. It must not call back into the engine.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    virtual void ordered(const Agent& agent) = 0;
+    virtual void goal_arose(const Agent& /*agent*/, Index /*need*/) {}
+    virtual void goal_met(const Agent& /*agent*/, Index /*need*/) {}
+    virtual void queue_joined(Index /*tag*/, std::size_t /*length*/) {}
+    virtual void queue_abandoned(Index /*tag*/, Seconds /*waited*/) {}
+    virtual void place_taken(Index /*zone*/, Seconds /*waited*/) {}
+    virtual void place_released(Index /*zone*/) {}
+};
+
+/// The agents' runtime, behind both Runtime and the shift. Its work is in four files: the clock and the host's calls
+/// (engine.cpp), goals (engine_goals.cpp), steps and places (engine_steps.cpp), joint actions (engine_joint.cpp).
+class Engine {
+public:
+    /// The domain, site and observer must outlive it.
+    Engine(const Domain& domain, const Site& site, const RuntimeOptions& options, Observer& observer);
+    Engine(const Engine&) = delete;
+
+    /// These three are for a host that knows the whole cast beforehand.
+    void rule_out(Index action) { tactician_.rule_out(action); }
+    void expect_visitors(Index role) { deadlocks_.expect_visitors(role); }
+    void give_up_after(std::size_t planner_limits) { patience_ = planner_limits; }
+
+    AgentId add_agent(Index role, Index zone, Stay stay);
+    void remove_agent(AgentId id);
+    void advance_to(Seconds time);
+    void arrived(AgentId id);
+
+    /// Makes these the shared facts and, if given, the agent's own.
+    void set_facts(Facts facts, std::optional<AgentId> id);
+
+    [[nodiscard]] Seconds now() const { return now_; }
+    [[nodiscard]] Seconds next_event() const { return agenda_.next_time(); }
+    [[nodiscard]] const Agents& agents() const { return agents_; }
+    [[nodiscard]] const Places& places() const { return places_; }
+    [[nodiscard]] const Tactician& tactician() const { return tactician_; }
+    [[nodiscard]] const std::vector<Value>& shared_facts() const { return board_.shared(); }
+
+    /// The agent's pending needs, strongest first.
+    void rank_needs(const Agent& agent, std::vector<Index>& ranked) const;
+
+    [[nodiscard]] std::vector<Deadlock> deadlocks() const { return deadlocks_.standing(); }
+    [[nodiscard]] const std::vector<GoalTrouble>& cycles() const { return cycles_; }
+    [[nodiscard]] const std::vector<GoalTrouble>& undecided() const { return undecided_; }
+
+private:
+    struct Event {
+        enum class Kind { goal_due, action_over } kind;
+        AgentId agent;
+        std::uint32_t detail;  ///< The need, or the agent's `attempt`.
+    };
+
+    /// A joint action from when its agents come together until it ends.
+    struct Meeting {
+        std::vector<AgentId> party;   ///< The leader, then one per partner.
+        std::vector<AgentId> escort;  ///< The leader and those it has fetched so far.
+        Index venue = 0;
+        std::size_t next_partner = 0;  ///< Past the partners once all head for the venue.
+        std::size_t walking = 0;
+    };
+
+    struct GoalHealth {
+        std::size_t limits = 0;
+        bool cycles = false;
+    };
+
+    void settle();
+    void spread_news();
+    void give(Agent& agent, Activity activity, Index zone, Seconds until = 0);
+    void depart(Agent& agent);
+    void retire(Agent& agent);
+
+    void begin_goals(Agent& agent);
+    void fall_due(Agent& agent, Index need);
+    [[nodiscard]] bool is_armed(const Agent& agent, const Need& need) const;
+    [[nodiscard]] bool is_triggered(const Agent& agent, const Need& need, Facts facts) const;
+    void arise(Agent& agent, Index need);
+    void meet(Agent& agent, Index need);
+    void schedule(Agent& agent, Index need);
+    bool is_cycling(Agent& agent, Index need);
+    void review_needs(Agent& agent);
+    void decide(Agent& agent);
+    bool pursue(Agent& agent, Index need);
+    bool has_plan(const Agent& agent, Index need, Facts facts);
+    void watch(Agent& agent);
+    bool is_stirred(Agent& agent);
+    bool has_opening(const Agent& agent, Facts facts);
+
+    void begin_step(Agent& agent);
+    void take_place(Agent& agent, Index zone, Seconds waited);
+    void approach(Agent& agent, Index zone);
+    void reach_place(Agent& agent);
+    void start_action(Agent& agent, Seconds until);
+    void finish_action(Agent& agent);
+    void cancel_step(Agent& agent);
+    void drop_plan(Agent& agent);
+    void rethink(Agent& agent);
+    void release(const Place& place);
+    void release_step_place(Agent& agent);
+    void release_kept(Agent& agent, Index tag);
+    void serve_queue(Index tag);
+
+    void stand_by(Agent& agent);
+    void convene(Index lead);
+    void next_leg(Meeting& meeting);
+    void lead_to(Meeting& meeting, const std::vector<AgentId>& walkers, Index zone);
+    void reach_meeting(Agent& agent);
+    void break_up(AgentId leader);
+
+    const Domain& domain_;
+    Observer& observer_;
+    RuntimeOptions options_;
+    Agents agents_;
+    Places places_;
+    Blackboard board_;
+    Tactician tactician_;
+    Watchlist watchlist_;
+    Rendezvous rendezvous_;
+    Deadlocks deadlocks_;
+
+    Seconds now_ = 0;
+    Agenda<Event> agenda_;
+    std::vector<Index> freed_tags_;  ///< Their queues may move.
+    std::set<Index> to_convene_;     ///< Leading actions that may have a party.
+    std::set<Index> held_up_;        ///< Those whose party lacks the shared facts for all of its members.
+    std::deque<AgentId> to_decide_;
+    std::map<AgentId, Meeting> meetings_;  ///< By leader.
+
+    std::vector<Index> head_counts_;               ///< By role.
+    std::vector<std::vector<GoalHealth>> health_;  ///< By role and need.
+    std::size_t patience_ = std::numeric_limits<std::size_t>::max();
+    std::vector<GoalTrouble> cycles_, undecided_;
+
+    /// Reused, so that choosing a goal does not allocate.
+    std::vector<Index> ranked_, watched_;
+    std::vector<Value> likeness_;
+};
+
+}  // namespace goap

@@ -1,0 +1,89 @@
+#include "agents/places.hpp"
+
+#include <algorithm>
+
+#include "language/wording.hpp"
+
+namespace goap {
+namespace {
+
+void check_tables(const Site& site) {
+    const std::size_t count = site.zones.size();
+    if (site.seconds.size() != count * count || (!site.metres.empty() && site.metres.size() != count * count)) {
+        throw Error("the travel table does not fit " + std::to_string(count) + " zones; give one entry for every pair");
+    }
+    for (std::size_t at = 0; at < site.seconds.size(); ++at) {
+        if (site.seconds[at] >= 0) continue;
+        throw Error("the walk from " + quote(site.zones[at / count].name) + " to " +
+                    quote(site.zones[at % count].name) +
+                    " has no valid time; give 0 seconds or more, or infinity where there is no way");
+    }
+}
+
+}  // namespace
+
+Places::Places(const Domain& domain, const Site& site) : site_(site), zones_(site.zones.size()) {
+    check_tables(site);
+    std::map<std::string_view, Index> numbers;
+    const auto number_of = [&](const std::string& tag) {
+        const auto [entry, is_new] = numbers.try_emplace(tag, static_cast<Index>(tags_.size()));
+        if (is_new) tags_.emplace_back().name = tag;
+        return entry->second;
+    };
+    for (const Tag& tag : domain.tags) number_of(tag.name);
+    for (Index zone = 0; zone < zones_.size(); ++zone) {
+        const Index tag = number_of(site.zones[zone].tag);
+        zones_[zone].tag = tag;
+        zones_[zone].reachable.resize(domain.tags.size());
+        tags_[tag].zones.push_back(zone);
+        tags_[tag].free += site.zones[zone].capacity;
+    }
+    find_regions();
+}
+
+void Places::find_regions() {
+    std::map<std::vector<bool>, Index> regions;
+    std::vector<bool> ways(zones_.size());
+    for (Index from = 0; from < zones_.size(); ++from) {
+        for (Index to = 0; to < zones_.size(); ++to) ways[to] = seconds(from, to) != no_way;
+        zones_[from].region = regions.try_emplace(ways, static_cast<Index>(regions.size())).first->second;
+    }
+}
+
+const std::vector<Index>& Places::reachable(Index from, Index tag) const {
+    std::optional<std::vector<Index>>& known = zones_[from].reachable[tag];
+    if (known) return *known;
+    known = tags_[tag].zones;
+    std::erase_if(*known, [&](Index zone) { return seconds(from, zone) == no_way || site_.zones[zone].capacity == 0; });
+    std::ranges::stable_sort(*known, {}, [&](Index zone) { return seconds(from, zone); });
+    return *known;
+}
+
+std::optional<Index> Places::choose_free(Index from, Index tag, const Rounds* rounds) const {
+    if (tags_[tag].free == 0) return std::nullopt;
+    std::optional<Index> best;
+    std::uint64_t oldest = 0;
+    for (const Index zone : reachable(from, tag)) {
+        if (zones_[zone].holders.size() == site_.zones[zone].capacity) continue;
+        if (rounds == nullptr) return zone;
+        const auto visit = rounds->find(zone);
+        if (visit == rounds->end()) return zone;
+        if (best && visit->second >= oldest) continue;
+        best = zone;
+        oldest = visit->second;
+    }
+    return best;
+}
+
+Place Places::take(Index zone, AgentId agent) {
+    Line& holders = zones_[zone].holders;
+    --tags_[tag_of(zone)].free;
+    return {zone, holders.insert(holders.end(), agent)};
+}
+
+void Places::release(const Place& place) {
+    zones_[place.zone].holders.erase(place.holder);
+    ++tags_[tag_of(place.zone)].free;
+}
+
+}  // namespace goap

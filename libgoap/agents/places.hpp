@@ -1,0 +1,77 @@
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "goap/runtime.hpp"
+
+namespace goap {
+
+/// Agents in order of coming. Each keeps its own position, so it can leave from the middle.
+using Line = std::list<AgentId>;
+
+/// One place, while an agent holds it.
+struct Place {
+    Index zone = 0;
+    Line::iterator holder;
+};
+
+/// For `At each`: when the agent last set off for each zone.
+using Rounds = std::map<Index, std::uint64_t>;
+
+/// The zones of a site, who holds their places and who queues for them.
+/// Tags are numbered as in the domain; those that only the site has come after.
+class Places {
+public:
+    /// `site` must outlive this. Throws Error if its tables do not fit its zones.
+    Places(const Domain& domain, const Site& site);
+
+    [[nodiscard]] const Site& site() const { return site_; }
+    [[nodiscard]] std::size_t tag_count() const { return tags_.size(); }
+    [[nodiscard]] const std::string& tag_name(Index tag) const { return tags_[tag].name; }
+    [[nodiscard]] Index tag_of(Index zone) const { return zones_[zone].tag; }
+    [[nodiscard]] bool has_zones(Index tag) const { return !tags_[tag].zones.empty(); }
+
+    [[nodiscard]] Seconds seconds(Index from, Index to) const {
+        return from == to ? 0 : site_.seconds[std::size_t{from} * zones_.size() + to];
+    }
+
+    /// The same for zones from which the same zones can be reached.
+    [[nodiscard]] Index region(Index zone) const { return zones_[zone].region; }
+
+    /// For a tag of the domain: its zones that have places and can be reached, nearest first.
+    [[nodiscard]] const std::vector<Index>& reachable(Index from, Index tag) const;
+
+    /// The nearest zone with a free place; or with `rounds`, the one visited least lately.
+    [[nodiscard]] std::optional<Index> choose_free(Index from, Index tag, const Rounds* rounds) const;
+
+    [[nodiscard]] std::size_t free_count(Index tag) const { return tags_[tag].free; }
+    [[nodiscard]] const Line& holders(Index zone) const { return zones_[zone].holders; }
+    [[nodiscard]] Line& queue(Index tag) { return tags_[tag].queue; }
+
+    /// The zone must have a free place.
+    [[nodiscard]] Place take(Index zone, AgentId agent);
+    void release(const Place& place);
+
+private:
+    struct TagState {
+        std::string name;
+        std::vector<Index> zones;
+        std::size_t free = 0;
+        Line queue;
+    };
+    struct ZoneState {
+        Index tag = 0;
+        Index region = 0;
+        Line holders;
+        mutable std::vector<std::optional<std::vector<Index>>> reachable;  ///< By tag; filled when first asked for.
+    };
+
+    void find_regions();
+
+    const Site& site_;
+    std::vector<TagState> tags_;
+    std::vector<ZoneState> zones_;
+};
+
+}  // namespace goap
