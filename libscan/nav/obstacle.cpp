@@ -67,17 +67,43 @@ Obstacle gulf_between(const Navmesh::Parts& parts, const Bank& from, const Bank&
             .size = std::max(rise, across)};
 }
 
+/// Cells tell widths apart only roughly, so each way that may be the widest is measured, sealed, and the next is sought.
+/// Gives the tightest opening of each.
+std::vector<Obstacle> openings_on_widest_ways(nav::Columns& columns, nav::Quest quest) {
+    constexpr std::size_t most_ways = 4;
+    float least_clearance = 0;
+    while (quest.sealed.size() < most_ways) {
+        std::optional<Obstacle> tightest;
+        float clearance = 0;
+        for (const nav::Place& neck : nav::find_necks(columns, quest, least_clearance)) {
+            const Obstacle opening = nav::measure_opening(columns, neck);
+            if (tightest && tightest->size <= opening.size) continue;
+            tightest = opening;
+            clearance = columns.enter(neck.cell, neck.height).clearance;
+        }
+        if (!tightest) break;
+        quest.sealed.push_back(*tightest);
+        least_clearance = std::max(least_clearance, clearance - nav::clearance_error);
+    }
+    return quest.sealed;
+}
+
 Obstacle diagnose(const Navmesh& navmesh, Bank near, Bank far) {
     // Searches flood the side on which they start, and can drop from a floor but not climb to one.
     const Metres rise = far.spot.y() - near.spot.y();
     if (std::abs(rise) > another_storey ? rise > 0 : far.area < near.area) std::swap(near, far);
     nav::Columns columns(navmesh.parts());
-    const nav::Quest quest = quest_between(navmesh, columns, near, far);
+    nav::Quest quest = quest_between(navmesh, columns, near, far);
 
+    const std::vector<Obstacle> openings = openings_on_widest_ways(columns, quest);
     std::optional<Obstacle> opening;
-    if (const auto bottleneck = nav::find_bottleneck(columns, quest))
-        opening = nav::measure_opening(columns, *bottleneck);
+    if (!openings.empty()) opening = *std::ranges::max_element(openings, {}, &Obstacle::size);
     if (opening && opening->size >= columns.tiling().walker().radius) return *opening;
+
+    // A slit beside a scrap, a crate or a hole is not the way; that thing is in the way.
+    std::ranges::copy_if(openings, std::back_inserter(quest.sealed), [](const Obstacle& slit) {
+        return slit.sides != std::array{Hindrance::wall, Hindrance::wall};
+    });
     const std::optional<Obstacle> forced = nav::force_way(columns, quest);
     if (forced && !(opening && forced->kind == Hindrance::wall)) return *forced;
     return opening ? *opening : gulf_between(navmesh.parts(), near, far);

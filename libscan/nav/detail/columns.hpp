@@ -72,13 +72,18 @@ private:
 struct Quest {
     std::vector<Place> starts;
     std::uint32_t goal = 0;
+    std::vector<Obstacle> sealed;  ///< Gaps that the way may not pass.
 };
 
-/// The tightest place on the widest way over floor, if there is any such way.
-[[nodiscard]] std::optional<Place> find_bottleneck(Columns& columns, const Quest& quest);
+/// The tightest places on the widest way over floor, as far as cells can tell them apart: one for each neck. None if
+/// there is no way whose cells all have `least_clearance`.
+[[nodiscard]] std::vector<Place> find_necks(Columns& columns, const Quest& quest, float least_clearance);
 
-/// The opening at a bottleneck, measured on the triangles.
-[[nodiscard]] Obstacle measure_opening(Columns& columns, const Place& bottleneck);
+/// Two openings whose clearances differ by this many cells may still be equally wide.
+inline constexpr float clearance_error = 1.5F;
+
+/// The opening at a neck, measured on the triangles.
+[[nodiscard]] Obstacle measure_opening(Columns& columns, const Place& neck);
 
 /// The worst hindrance on the way that has the least of them. Nothing if that way is only narrow, or if none is near.
 [[nodiscard]] std::optional<Obstacle> force_way(Columns& columns, const Quest& quest);

@@ -96,13 +96,13 @@ std::array<PlanPoint, 2> nearest_points(const std::array<std::vector<Outline>, 2
 
 }  // namespace
 
-Obstacle measure_opening(Columns& columns, const Place& bottleneck) {
+Obstacle measure_opening(Columns& columns, const Place& neck) {
     const Tiling& tiling = columns.tiling();
-    const Eigen::Vector3d middle = columns.spot_at(bottleneck);
+    const Eigen::Vector3d middle = columns.spot_at(neck);
     const Metres body = 2 * tiling.walker().radius;
     Obstacle opening{.kind = Hindrance::gap, .position = middle, .size = body, .ends = {middle, middle}};
     opening.sides.fill(Hindrance::wall);
-    const auto jambs = jambs_in(rim_around(columns, bottleneck), from_above(middle));
+    const auto jambs = jambs_in(rim_around(columns, neck), from_above(middle));
     if (!jambs) return opening;
 
     const auto& [first, second] = *jambs;

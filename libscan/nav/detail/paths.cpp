@@ -159,23 +159,33 @@ std::vector<Vec3> PathFinder::follow_floor(const Line& line) const {
     return points;
 }
 
-std::vector<Vec3> PathFinder::walk(const Footing& from, const Footing& to) {
-    Corridor corridor;
-    const bool is_straight = add_if_in_sight(from, to, corridor);
-    if (!is_straight) corridor = search_any_angle(from, to);
+std::optional<PathFinder::Line> PathFinder::tighten(const Footing& from, const Footing& to, Corridor corridor) {
     std::optional<Line> line = pull_taut(from, to, corridor);
-    if (!line) {
-        corridor = search_by_edges(from, to);
-        line = pull_taut(from, to, corridor);
-    }
-    if (!line) throw InputError("the floor is too large and too winding to find a route on; split the site");
-    for (int i = 0; i < most_tightenings && !is_straight; ++i) {
+    for (int i = 0; i < most_tightenings && line; ++i) {
         corridor = cut_corners(*line, corridor);
         std::optional<Line> tighter = pull_taut(from, to, corridor);
         if (!tighter || tighter->length > line->length - least_gain) break;
         line = std::move(tighter);
     }
-    return corners_of(follow_floor(*line));
+    return line;
+}
+
+std::vector<Vec3> PathFinder::walk(const Footing& from, const Footing& to) {
+    Corridor straight;
+    std::optional<Line> best = add_if_in_sight(from, to, straight) ? pull_taut(from, to, straight) : std::nullopt;
+    const auto consider = [&](Corridor corridor) {
+        std::optional<Line> line = tighten(from, to, std::move(corridor));
+        if (line && (!best || line->length < best->length)) best = std::move(line);
+    };
+    if (!best) {
+        // Each search may pass an obstacle on its longer side, but seldom do both.
+        consider(search_any_angle(from, to));
+        const Corridor back = search_any_angle(to, from);
+        consider({back.rbegin(), back.rend()});
+    }
+    if (!best) consider(search_by_edges(from, to));
+    if (!best) throw InputError("the floor is too large and too winding to find a route on; split the site");
+    return corners_of(follow_floor(*best));
 }
 
 }  // namespace scan::nav

@@ -26,6 +26,7 @@ private:
     [[nodiscard]] Corridor search_by_edges(const Footing& from, const Footing& to);
     [[nodiscard]] std::optional<Line> pull_taut(const Footing& from, const Footing& to, const Corridor& corridor) const;
     [[nodiscard]] Corridor cut_corners(const Line& line, const Corridor& corridor);
+    [[nodiscard]] std::optional<Line> tighten(const Footing& from, const Footing& to, Corridor corridor);
     [[nodiscard]] std::vector<Vec3> follow_floor(const Line& line) const;
 
     const Navmesh::Parts& parts_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <queue>
+#include <set>
 #include <unordered_map>
 
 #include "libscan/nav/detail/columns.hpp"
@@ -21,7 +22,7 @@ struct Visit {
 /// A best-first search over places.
 class Search {
 public:
-    Search(Columns& columns, const Quest& quest) : columns_(columns), goal_(quest.goal) {
+    Search(Columns& columns, const Quest& quest) : columns_(columns), quest_(quest) {
         for (const Place& start : quest.starts) {
             offer({.place = start, .entry = columns.enter(start.cell, start.height), .parent = size()});
         }
@@ -44,7 +45,7 @@ public:
                 const bool floats = next.entry.trouble == Hindrance::hole || next.entry.trouble == Hindrance::wall;
                 next.unsupported = floats ? visit.unsupported + 1 : 0;
                 const std::optional<float> cost = price(visit, next);
-                if (!cost) continue;
+                if (!cost || is_sealed(next.place)) continue;
                 next.cost = *cost;
                 offer(next);
             }
@@ -59,10 +60,19 @@ private:
         return visit.entry.clearance >= columns_.tiling().radius_in_cells();
     }
 
+    [[nodiscard]] bool is_sealed(const Place& place) const {
+        return std::ranges::any_of(quest_.sealed, [&](const Obstacle& gap) {
+            const Eigen::Vector3d spot = columns_.spot_at(place);
+            const std::array ends{from_above(gap.ends[0]), from_above(gap.ends[1])};
+            return std::abs(spot.y() - gap.position.y()) < columns_.tiling().walker().height / 2 &&
+                   (nearest_on_edge(ends, from_above(spot)) - from_above(spot)).norm() < columns_.tiling().cell();
+        });
+    }
+
     /// Asking Detour is slow, so on the floor where the search began only a few cells ask.
     [[nodiscard]] bool is_goal(const Visit& visit) const {
         const bool asks = visit.has_left_navmesh || (visit.place.cell[0] % 8 == 0 && visit.place.cell[1] % 8 == 0);
-        return asks && fits(visit) && columns_.group_at(visit.place) == goal_;
+        return asks && fits(visit) && columns_.group_at(visit.place) == quest_.goal;
     }
 
     void offer(const Visit& visit) {
@@ -83,7 +93,7 @@ private:
     using Ticket = std::pair<float, std::uint32_t>;
 
     Columns& columns_;
-    std::uint32_t goal_;
+    const Quest& quest_;
     std::vector<Visit> visits_;
     std::unordered_map<Place, float, PlaceHash> least_cost_;
     std::priority_queue<Ticket, std::vector<Ticket>, std::greater<>> open_;
@@ -126,12 +136,31 @@ std::vector<Stretch> troubled_stretches(const Tiling& tiling, std::span<const Vi
     return stretches;
 }
 
-Obstacle describe(const Columns& columns, std::span<const Visit> visits) {
+/// A way may brush one end of a lintel; people look for its middle.
+Eigen::Vector3d middle_of_trouble(Columns& columns, const Visit& visit) {
+    constexpr Metres reach = 1;
+    const Eigen::Vector3d met = columns.spot_at(visit.place);
+    std::vector<Place> troubled{visit.place};
+    std::set<GridIndex> seen{visit.place.cell};
+    Eigen::Vector3d sum = Eigen::Vector3d::Zero();
+    for (std::size_t i = 0; i < troubled.size(); ++i) {
+        sum += columns.spot_at(troubled[i]);
+        for (const GridIndex& cell : troubled[i].neighbours()) {
+            const Place place{cell, visit.place.height};
+            if ((columns.spot_at(place) - met).norm() > reach || !seen.insert(cell).second) continue;
+            if (columns.enter(cell, place.height).trouble == visit.entry.trouble) troubled.push_back(place);
+        }
+    }
+    return sum / troubled.size();
+}
+
+Obstacle describe(Columns& columns, std::span<const Visit> visits) {
     const Tiling& tiling = columns.tiling();
     const auto size_of = [](const Visit& visit) { return visit.entry.size; };
     Obstacle obstacle{.kind = *visits.front().entry.trouble,
                       .position = columns.spot_at(visits[visits.size() / 2].place)};
     if (obstacle.kind == Hindrance::headroom) {
+        obstacle.position = middle_of_trouble(columns, visits[visits.size() / 2]);
         obstacle.size = size_of(*std::ranges::min_element(visits, {}, size_of)) * tiling.voxel();
     } else if (obstacle.kind == Hindrance::step) {
         obstacle.size = size_of(*std::ranges::max_element(visits, {}, size_of)) * tiling.voxel();
@@ -144,16 +173,26 @@ Obstacle describe(const Columns& columns, std::span<const Visit> visits) {
 
 }  // namespace
 
-std::optional<Place> find_bottleneck(Columns& columns, const Quest& quest) {
+std::vector<Place> find_necks(Columns& columns, const Quest& quest, float least_clearance) {
     // Always taking the roomiest cell next grows a maximum spanning tree, whose paths are the widest.
     const float ample = columns.tiling().radius_in_cells() + 2;
-    std::vector<Visit> way = Search(columns, quest).run([&](const Visit&, const Visit& next) {
-        return next.entry.trouble ? std::nullopt : std::optional(ample - next.entry.clearance);
+    const std::vector<Visit> way = Search(columns, quest).run([&](const Visit&, const Visit& next) {
+        const bool is_open = !next.entry.trouble && next.entry.clearance >= least_clearance;
+        return is_open ? std::optional(ample - next.entry.clearance) : std::nullopt;
     });
-    if (way.empty()) return std::nullopt;
+    if (way.empty()) return {};
     const float tightest = std::ranges::max_element(way, {}, &Visit::cost)->cost;
-    std::erase_if(way, [&](const Visit& visit) { return visit.cost < tightest; });
-    return way[way.size() / 2].place;
+    const auto is_tight = [&](const Visit& visit) { return visit.cost > std::max(0.0F, tightest - clearance_error) || visit.cost == tightest; };
+    std::vector<Place> necks;
+    for (auto end = way.begin(); std::any_of(end, way.end(), is_tight);) {
+        const auto begin = std::find_if(end, way.end(), is_tight);
+        end = std::find_if_not(begin, way.end(), is_tight);
+        std::vector<Visit> neck(begin, end);
+        const float worst = std::ranges::max_element(neck, {}, &Visit::cost)->cost;
+        std::erase_if(neck, [&](const Visit& visit) { return visit.cost < worst; });
+        necks.push_back(neck[neck.size() / 2].place);
+    }
+    return necks;
 }
 
 std::optional<Obstacle> force_way(Columns& columns, const Quest& quest) {
