@@ -13,7 +13,7 @@ struct NavmeshOptions {
     Corrections corrections;
 };
 
-/// Where a walker can stand and go: Recast's polygons, tile by tile, and Detour's paths on them. It is the subject of
+/// Where a walker can stand and go: Recast's polygons, tile by tile, joined by Detour. It is the subject of
 /// the functions in spots.hpp, routes.hpp and obstacle.hpp. All of them use whole coordinates.
 class Navmesh {
 public:

@@ -67,8 +67,8 @@ Obstacle gulf_between(const Navmesh::Parts& parts, const Bank& from, const Bank&
             .size = std::max(rise, across)};
 }
 
-/// Cells tell widths apart only roughly, so each way that may be the widest is measured, sealed, and the next is sought.
-/// Gives the tightest opening of each.
+/// Cells tell widths apart only roughly, so each way that may be the widest is measured, sealed, and the next is
+/// sought. Gives the tightest opening of each.
 std::vector<Obstacle> openings_on_widest_ways(nav::Columns& columns, nav::Quest quest) {
     constexpr std::size_t most_ways = 4;
     float least_clearance = 0;

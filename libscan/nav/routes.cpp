@@ -31,27 +31,33 @@ Metres length_in(const Rows& rows, std::size_t from, std::size_t to) {
     return route ? route->length : no_way;
 }
 
+Route route_through(std::vector<Eigen::Vector3d> corners, const Eigen::Vector3d& origin) {
+    Route route{std::move(corners)};
+    for (std::size_t i = 1; i < route.corners.size(); ++i) route.length += (route.corners[i] - route.corners[i - 1]).norm();
+    for (Eigen::Vector3d& corner : route.corners) corner += origin;
+    return route;
+}
+
 Rows walk_between(const Navmesh::Parts& parts, const Spots& spots) {
-    const Eigen::Vector3d& origin = parts.tiling.origin();
-    std::vector<std::optional<nav::Footing>> footings;
-    for (const auto& spot : spots) footings.push_back(spot ? parts.footing(*spot - origin) : std::nullopt);
-    Rows rows(spots.size());
+    Rows rows;
+    std::vector<nav::Footing> footings;
+    std::vector<std::size_t> owners;  // The spot of each footing.
+    for (const auto& spot : spots) {
+        if (const auto footing = spot ? parts.footing(*spot - parts.tiling.origin()) : std::nullopt) {
+            footings.push_back(*footing);
+            owners.push_back(rows.size());
+        }
+        rows.emplace_back(rows.size() + 1);
+    }
+    const nav::SightGraph graph = nav::find_sight_lines(parts, footings);
     const auto fill_row = [&](std::size_t from) {
-        rows[from].resize(from + 1);
-        if (!footings[from]) return;
-        nav::PathFinder finder(parts);
+        const nav::Walks walks(parts, graph, footings, from);
         for (std::size_t to = 0; to <= from; ++to) {
-            if (!footings[to] || parts.island_of(footings[to]->polygon) != parts.island_of(footings[from]->polygon))
-                continue;
-            Route& route = rows[from][to].emplace();
-            for (const Vec3& corner : finder.walk(*footings[from], *footings[to])) {
-                const Eigen::Vector3d spot = corner.cast<double>() + origin;
-                if (!route.corners.empty()) route.length += (spot - route.corners.back()).norm();
-                route.corners.push_back(spot);
-            }
+            std::vector<Eigen::Vector3d> corners = walks.to(to);
+            if (!corners.empty()) rows[owners[from]][owners[to]] = route_through(std::move(corners), parts.tiling.origin());
         }
     };
-    parallel_for(spots.size(), fill_row, 1);
+    parallel_for(footings.size(), fill_row, 1);
     return rows;
 }
 

@@ -1,37 +1,34 @@
 #pragma once
 
-#include "libscan/nav/detail/parts.hpp"
+#include "libscan/nav/detail/sight.hpp"
 
 namespace scan::nav {
 
-/// Finds walks within an island. Each thread needs its own.
-class PathFinder {
+/// The shortest walks from one spot to all others, on the navmesh's sight lines. Detour's own search measures between
+/// the middles of edges: among machines its walks were up to 8% too long, and it needs a search for each pair.
+class Walks {
 public:
-    explicit PathFinder(const Navmesh::Parts& parts);
+    /// `graph` was made for `spots`, and `from` is an index of them. All must outlive this.
+    Walks(const Navmesh::Parts& parts, const SightGraph& graph, std::span<const Footing> spots, std::uint32_t from);
 
-    /// The corners of the shortest walk, with both ends. `from` and `to` must lie on one island.
-    [[nodiscard]] std::vector<Vec3> walk(const Footing& from, const Footing& to);
+    /// The corners of the walk, with both ends; none if the spot lies on another island.
+    [[nodiscard]] std::vector<Eigen::Vector3d> to(std::uint32_t spot) const;
 
 private:
-    using Corridor = std::vector<dtPolyRef>;
-
-    /// A taut line through a corridor, with a footing at each edge that it crosses.
-    struct Line {
-        std::vector<Footing> footings;
-        float length = 0;
+    struct Arrival {
+        float length = std::numeric_limits<float>::infinity();
+        std::uint32_t after = 0;  ///< The stop before.
+        bool is_level = true;     ///< The leg from there.
     };
 
-    [[nodiscard]] bool add_if_in_sight(const Footing& from, const Footing& to, Corridor& corridor);
-    [[nodiscard]] Corridor search_any_angle(const Footing& from, const Footing& to);
-    [[nodiscard]] Corridor search_by_edges(const Footing& from, const Footing& to);
-    [[nodiscard]] std::optional<Line> pull_taut(const Footing& from, const Footing& to, const Corridor& corridor) const;
-    [[nodiscard]] Corridor cut_corners(const Line& line, const Corridor& corridor);
-    [[nodiscard]] std::optional<Line> tighten(const Footing& from, const Footing& to, Corridor corridor);
-    [[nodiscard]] std::vector<Vec3> follow_floor(const Line& line) const;
+    [[nodiscard]] std::vector<Eigen::Vector3d> by_detour(const Footing& end) const;
+    void follow_floor(const Eigen::Vector3d& end, std::vector<Eigen::Vector3d>& corners) const;
 
     const Navmesh::Parts& parts_;
-    dtNavMeshQuery query_;
-    Corridor buffer_;
+    const SightGraph& graph_;
+    std::span<const Footing> spots_;
+    std::uint32_t from_;
+    std::vector<Arrival> arrivals_;  ///< Per stop.
 };
 
 }  // namespace scan::nav

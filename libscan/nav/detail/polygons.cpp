@@ -30,10 +30,9 @@ std::vector<unsigned char> to_detour(const Tiling& tiling, const GridIndex& tile
                                  .tileX = tile[0],
                                  .tileY = tile[1],
                                  .walkableHeight = static_cast<float>(tiling.walker().height),
-                                 // Detour uses this only to limit the shortcuts that it tries, to 50 times as far.
-                                 .walkableRadius = 2,
-                                 // And this to match edges across tiles, which on stairs lie more than a step apart.
-                                 .walkableClimb = static_cast<float>(tiling.walker().height / 3),
+                                 .walkableRadius = static_cast<float>(tiling.walker().radius),
+// Detour matches edges across tiles by this, and on stairs they lie over a step apart.
+.walkableClimb = static_cast<float>(tiling.walker().height / 3),
                                  .cs = polygons.cs,
                                  .ch = polygons.ch};
     rcVcopy(params.bmin, polygons.bmin);

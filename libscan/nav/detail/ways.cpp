@@ -182,7 +182,9 @@ std::vector<Place> find_necks(Columns& columns, const Quest& quest, float least_
     });
     if (way.empty()) return {};
     const float tightest = std::ranges::max_element(way, {}, &Visit::cost)->cost;
-    const auto is_tight = [&](const Visit& visit) { return visit.cost > std::max(0.0F, tightest - clearance_error) || visit.cost == tightest; };
+    const auto is_tight = [&](const Visit& visit) {
+        return visit.cost > std::max(0.0F, tightest - clearance_error) || visit.cost == tightest;
+    };
     std::vector<Place> necks;
     for (auto end = way.begin(); std::any_of(end, way.end(), is_tight);) {
         const auto begin = std::find_if(end, way.end(), is_tight);
