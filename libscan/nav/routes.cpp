@@ -33,7 +33,8 @@ Metres length_in(const Rows& rows, std::size_t from, std::size_t to) {
 
 Route route_through(std::vector<Eigen::Vector3d> corners, const Eigen::Vector3d& origin) {
     Route route{std::move(corners)};
-    for (std::size_t i = 1; i < route.corners.size(); ++i) route.length += (route.corners[i] - route.corners[i - 1]).norm();
+    for (std::size_t i = 1; i < route.corners.size(); ++i)
+        route.length += (route.corners[i] - route.corners[i - 1]).norm();
     for (Eigen::Vector3d& corner : route.corners) corner += origin;
     return route;
 }
@@ -54,7 +55,8 @@ Rows walk_between(const Navmesh::Parts& parts, const Spots& spots) {
         const nav::Walks walks(parts, graph, footings, from);
         for (std::size_t to = 0; to <= from; ++to) {
             std::vector<Eigen::Vector3d> corners = walks.to(to);
-            if (!corners.empty()) rows[owners[from]][owners[to]] = route_through(std::move(corners), parts.tiling.origin());
+            if (!corners.empty())
+                rows[owners[from]][owners[to]] = route_through(std::move(corners), parts.tiling.origin());
         }
     };
     parallel_for(footings.size(), fill_row, 1);

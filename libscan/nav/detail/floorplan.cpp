@@ -42,16 +42,20 @@ void Floorplan::add_side(const dtMeshTile& tile, const dtPoly& polygon, int side
             const PlanPoint begin = vertex(*other_tile, *other, i + 1);
             const PlanPoint end = vertex(*other_tile, *other, i);
             if (leftness(from, to, begin) != 0 || leftness(from, to, end) != 0) continue;
-            portals.push_back({along(begin) > 0 ? begin : from, along(end) < along(to) ? end : to, 0, number(tile.links[link].ref)});
+            portals.push_back(
+                {along(begin) > 0 ? begin : from, along(end) < along(to) ? end : to, 0, number(tile.links[link].ref)});
         }
     }
     std::ranges::stable_sort(portals, {}, [&](const Border& portal) { return along(portal.from); });
 
-    const auto height_of = [&](int corner) -> double { return tile.verts[3 * polygon.verts[corner % polygon.vertCount] + 1]; };
+    const auto height_of = [&](int corner) -> double {
+        return tile.verts[3 * polygon.verts[corner % polygon.vertCount] + 1];
+    };
     PlanPoint reached = from;
     const auto add = [&](const PlanPoint& end, std::optional<std::uint32_t> neighbour) {
         if (along(end) <= along(reached)) return;
-        borders_.push_back({reached, end, std::lerp(height_of(side), height_of(side + 1), along(reached) / along(to)), neighbour});
+        borders_.push_back(
+            {reached, end, std::lerp(height_of(side), height_of(side + 1), along(reached) / along(to)), neighbour});
         reached = end;
     };
     for (const Border& portal : portals) {

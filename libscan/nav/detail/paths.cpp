@@ -70,10 +70,12 @@ std::vector<Eigen::Vector3d> Walks::by_detour(const Footing& end) const {
     require(dtStatusSucceed(query.init(&parts_.detour, most_nodes)));
     std::vector<dtPolyRef> corridor(most_nodes);
     int count = 0;
-    query.findPath(start.polygon, end.polygon, start.spot.data(), end.spot.data(), &parts_.filter, corridor.data(), &count, most_nodes);
+    query.findPath(start.polygon, end.polygon, start.spot.data(), end.spot.data(), &parts_.filter, corridor.data(),
+                   &count, most_nodes);
     if (count == 0 || corridor[count - 1] != end.polygon) return {};  // Detour calls a partial path a success.
     std::vector<Vec3> points(count + 2);
-    query.findStraightPath(start.spot.data(), end.spot.data(), corridor.data(), count, points[0].data(), nullptr, nullptr, &count, static_cast<int>(points.size()));
+    query.findStraightPath(start.spot.data(), end.spot.data(), corridor.data(), count, points[0].data(), nullptr,
+                           nullptr, &count, static_cast<int>(points.size()));
     std::vector<Eigen::Vector3d> corners{start.spot.cast<double>()};
     for (int i = 1; i + 1 < count; ++i) corners.emplace_back(points[i].cast<double>());
     corners.emplace_back(end.spot.cast<double>());

@@ -31,8 +31,8 @@ std::vector<unsigned char> to_detour(const Tiling& tiling, const GridIndex& tile
                                  .tileY = tile[1],
                                  .walkableHeight = static_cast<float>(tiling.walker().height),
                                  .walkableRadius = static_cast<float>(tiling.walker().radius),
-// Detour matches edges across tiles by this, and on stairs they lie over a step apart.
-.walkableClimb = static_cast<float>(tiling.walker().height / 3),
+                                 // Detour matches edges across tiles by this, and on stairs they lie over a step apart.
+                                 .walkableClimb = static_cast<float>(tiling.walker().height / 3),
                                  .cs = polygons.cs,
                                  .ch = polygons.ch};
     rcVcopy(params.bmin, polygons.bmin);

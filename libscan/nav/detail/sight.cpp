@@ -44,7 +44,8 @@ public:
         : plan_(parts), cell_(parts.tiling.cell()), stops_in_(plan_.size()) {
         for (const Footing& footing : spots) {
             stops_in_[plan_.number(footing.polygon)].push_back(stops_.size());
-            stops_.push_back({from_above(footing.spot.cast<double>()) / cell_, footing.spot.y(), plan_.number(footing.polygon)});
+            stops_.push_back(
+                {from_above(footing.spot.cast<double>()) / cell_, footing.spot.y(), plan_.number(footing.polygon)});
         }
         add_corners();
     }
@@ -82,7 +83,9 @@ private:
                 const Border& before = borders[(i + borders.size() - 1) % borders.size()];
                 const Border& after = borders[i];
                 if (before.neighbour && after.neighbour) continue;
-                Stop& corner = corners.try_emplace(vertices.find(index_of(after)), Stop{after.from, after.height, polygon}).first->second;
+                Stop& corner =
+                    corners.try_emplace(vertices.find(index_of(after)), Stop{after.from, after.height, polygon})
+                        .first->second;
                 if (!before.neighbour) corner.wall_before = before.from;
                 if (!after.neighbour) corner.wall_after = after.to;
             }
@@ -102,7 +105,9 @@ private:
     }
 
     [[nodiscard]] bool is_level(std::uint32_t polygon, const Stop& eye) const {
-        return std::ranges::all_of(plan_.borders(polygon), [&](const Border& border) { return std::abs(border.height - eye.height) <= level_band; });
+        return std::ranges::all_of(plan_.borders(polygon), [&](const Border& border) {
+            return std::abs(border.height - eye.height) <= level_band;
+        });
     }
 
     void add_leg(const Stop& eye, std::uint32_t index, bool level, std::vector<Leg>& legs) const {
@@ -121,7 +126,8 @@ private:
             for (const Border& border : plan_.borders(touched[i])) {
                 if (!border.neighbour) continue;
                 if ((nearest_on_edge(std::array{border.from, border.to}, eye.spot) - eye.spot).norm() < touching) {
-                    if (std::ranges::find(touched, *border.neighbour) == touched.end()) touched.push_back(*border.neighbour);
+                    if (std::ranges::find(touched, *border.neighbour) == touched.end())
+                        touched.push_back(*border.neighbour);
                 } else if (leftness(eye.spot, border.from, border.to) > 0) {
                     views.push_back({*border.neighbour, border.from, border.to, level});
                 }
@@ -140,7 +146,8 @@ private:
             const bool level = view.is_level && is_level(view.polygon, eye);
             for (const std::uint32_t stop : stops_in_[view.polygon]) {
                 const PlanPoint& spot = stops_[stop].spot;
-                if (leftness(eye.spot, view.right, spot) < -touching || leftness(eye.spot, view.left, spot) > touching) continue;
+                if (leftness(eye.spot, view.right, spot) < -touching || leftness(eye.spot, view.left, spot) > touching)
+                    continue;
                 add_leg(eye, stop, level, legs);
             }
             for (const Border& border : plan_.borders(view.polygon)) {

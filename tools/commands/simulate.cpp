@@ -1,0 +1,39 @@
+#include "pipelines/scene/build.hpp"
+#include "pipelines/validate/report_json.hpp"
+#include "pipelines/validate/verdict.hpp"
+#include "tools/command.hpp"
+
+namespace scan2scene {
+namespace {
+
+class Simulate final : public Command {
+public:
+    void declare(OptionSet& options) override {
+        options.add("input", options_.input, value::path("DIR|LAYOUT"), "A folder that `build` wrote, or a layout.")
+            .positional();
+        options.add("seed", options_.seed, value::count(0, most_seed),
+                    "The shift to run; by default, the layout's first.");
+        options.add("shift", options_.shift, value::duration(), "Its length; by default, the layout's.");
+        options.add("cache", options_.cache, value::path("DIR"),
+                    "Where processed assets are kept; by default, in your cache folder.");
+    }
+
+    Outcome run(Progress& progress) override {
+        const Validation validation = simulate(options_, progress);
+        Json json = report_json(validation.report);
+        json["timeline"] = timeline_json(validation);
+        return {std::move(json), timeline_text(validation) + '\n' + verdict_text(validation.report),
+                validation.report.ok(), true};
+    }
+
+private:
+    SimulateOptions options_;
+};
+
+const Registration<Simulate> registration{
+    "simulate",
+    "Run one shift, and show what each agent did.",
+    {"scan2scene simulate out --seed 7", "scan2scene simulate town.yaml --shift 72h --json"}};
+
+}  // namespace
+}  // namespace scan2scene
