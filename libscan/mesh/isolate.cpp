@@ -96,7 +96,7 @@ Mesh isolate(Mesh mesh, const IsolateOptions& options) {
     const Plane above_floor(Vec3::UnitY(), -(floor + margin));
     if (options.has_floor) mesh = clip(std::move(mesh), above_floor);
     require_something(mesh);
-    mesh = remove_backdrop(std::move(mesh), floor, margin);
+    mesh = remove_backdrop(std::move(mesh), margin);
     require_something(mesh);
 
     const Pieces numbers = find_pieces(mesh);

@@ -6,7 +6,7 @@
 namespace scan {
 namespace {
 
-constexpr float most_lean = 0.2F;
+
 constexpr double least_share = 0.015;      ///< Of the whole area, for a wall.
 constexpr double most_share_behind = 0.1;  ///< Of the whole area: recesses, and what is seen through a door.
 
@@ -19,14 +19,11 @@ double area_where(const Mesh& mesh, const Test& test) {
     return sum;
 }
 
-bool is_wall_or_ceiling(const Plane& plane) {
-    return std::abs(plane.normal().y()) < most_lean || plane.normal().y() < most_lean - 1;
-}
-
 /// Whether a plane shows beside or above what stands in front of it, as the back panel of a bookcase does not.
 bool reaches_past(const Mesh& mesh, const PlanarRegion& wall, const Mesh& rest, float margin) {
     constexpr double least_share_past = 0.1;
-    const Vec3 normal = wall.plane.normal();
+    constexpr float most_lean = 0.5F;
+const Vec3 normal = wall.plane.normal();
     const Vec3 across =
         std::abs(normal.y()) < most_lean ? Vec3::UnitY().cross(normal).normalized() : normal.unitOrthogonal();
     const auto on_wall = [&](const Vec3& spot) { return Vec2(spot.dot(across), spot.dot(normal.cross(across))); };
@@ -58,12 +55,12 @@ Mesh without(Mesh mesh, const std::vector<PlanarRegion>& walls, float margin) {
 
 }  // namespace
 
-Mesh remove_backdrop(Mesh mesh, float /*floor*/, float margin) {
+Mesh remove_backdrop(Mesh mesh,  float margin) {
     const double whole = area(mesh);
     std::vector<PlanarRegion> walls = find_planar_regions(mesh, margin / 2, least_share * whole);
     std::erase_if(walls, [&](const PlanarRegion& wall) {
         const auto is_behind = [&](const Vec3& spot) { return wall.plane.signedDistance(spot) < -2 * margin; };
-        return !is_wall_or_ceiling(wall.plane) ||
+        return 
                area_where(mesh, is_behind) > std::min(wall.area, most_share_behind * whole);
     });
     const Mesh rest = without(mesh, walls, margin);
