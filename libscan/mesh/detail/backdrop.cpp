@@ -6,7 +6,6 @@
 namespace scan {
 namespace {
 
-
 constexpr double least_share = 0.015;      ///< Of the whole area, for a wall.
 constexpr double most_share_behind = 0.1;  ///< Of the whole area: recesses, and what is seen through a door.
 
@@ -23,7 +22,7 @@ double area_where(const Mesh& mesh, const Test& test) {
 bool reaches_past(const Mesh& mesh, const PlanarRegion& wall, const Mesh& rest, float margin) {
     constexpr double least_share_past = 0.1;
     constexpr float most_lean = 0.5F;
-const Vec3 normal = wall.plane.normal();
+    const Vec3 normal = wall.plane.normal();
     const Vec3 across =
         std::abs(normal.y()) < most_lean ? Vec3::UnitY().cross(normal).normalized() : normal.unitOrthogonal();
     const auto on_wall = [&](const Vec3& spot) { return Vec2(spot.dot(across), spot.dot(normal.cross(across))); };
@@ -55,13 +54,12 @@ Mesh without(Mesh mesh, const std::vector<PlanarRegion>& walls, float margin) {
 
 }  // namespace
 
-Mesh remove_backdrop(Mesh mesh,  float margin) {
+Mesh remove_backdrop(Mesh mesh, float margin) {
     const double whole = area(mesh);
     std::vector<PlanarRegion> walls = find_planar_regions(mesh, margin / 2, least_share * whole);
     std::erase_if(walls, [&](const PlanarRegion& wall) {
         const auto is_behind = [&](const Vec3& spot) { return wall.plane.signedDistance(spot) < -2 * margin; };
-        return 
-               area_where(mesh, is_behind) > std::min(wall.area, most_share_behind * whole);
+        return area_where(mesh, is_behind) > std::min(wall.area, most_share_behind * whole);
     });
     const Mesh rest = without(mesh, walls, margin);
     if (rest.triangles.empty()) return mesh;
