@@ -3,6 +3,7 @@
 #include "libscan/io/read.hpp"
 #include "libscan/io/write.hpp"
 #include "libscan/mesh/inspect.hpp"
+#include "libscan/mesh/sample.hpp"
 #include "libscan/mesh/surface_index.hpp"
 #include "tests/libscan/mesh/fine_shapes.hpp"
 #include "tests/support/program.hpp"
@@ -78,7 +79,7 @@ TEST(RealScans, TheChairIsMendedAndStillThere) {
     EXPECT_EQ(inspect(chair).non_manifold_edges.count, 0U);
     EXPECT_EQ(inspect(chair).degenerate_triangles.count, 0U);
     const scan::SurfaceIndex surface(chair);
-    const std::vector<Vec3> before = read_welded(scan).vertices;
+    const std::vector<Vec3> before = sample_surface(read_welded(scan)).points;
     const auto is_raised = [](const Vec3& vertex) { return vertex.y() > 0.2F; };
     const auto is_kept = [&](const Vec3& vertex) { return is_raised(vertex) && surface.closest(vertex, 0.005F); };
     EXPECT_GT(std::ranges::count_if(before, is_kept), 0.95 * std::ranges::count_if(before, is_raised));
@@ -103,7 +104,11 @@ TEST(RealScans, ThePianoIsCutFromItsCorner) {
     const scan::Mesh piano = read_welded(folder / "piano.glb");
     const scan::Box box = bounds(piano);
     EXPECT_LT(Vec3(box.center().x(), box.min().y(), box.center().z()).norm(), 1e-3);
-    EXPECT_LT((box.sizes() - Vec3(0.7F, 1.15F, 1.45F)).norm(), 0.12) << box.sizes().transpose();
+    // With its floor and walls the scan is 0.95 x 1.45 x 1.76 m.
+    EXPECT_LT((box.sizes() - Vec3(0.57F, 1.13F, 1.5F)).norm(), 0.08) << box.sizes().transpose();
+    const scan::SurfaceIndex surface(piano);
+    EXPECT_TRUE(surface.is_blocked({0.22F, 0.6F, 0}, {0.22F, 0.4F, 0})) << "the stool's seat";
+    EXPECT_FALSE(surface.is_blocked({0.2F, 0.2F, 0.45F}, {0.2F, -0.1F, 0.45F})) << "the floor beside it";
 }
 
 }  // namespace
