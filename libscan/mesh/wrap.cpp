@@ -7,7 +7,7 @@
 namespace scan {
 namespace {
 
-constexpr double default_share = 0.02;
+constexpr double default_share = 0.03;
 constexpr double offset_share = 1.0 / 40;
 constexpr double triangles_per_square_gap = 12;
 

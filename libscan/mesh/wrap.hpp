@@ -7,7 +7,7 @@
 namespace scan {
 
 struct WrapOptions {
-    std::optional<Metres> gap;  ///< Narrower openings and dents are bridged. Default: 2% of the mesh's diagonal.
+    std::optional<Metres> gap;  ///< Narrower openings and dents are bridged. Default: 3% of the mesh's diagonal.
 };
 
 /// A watertight, manifold shell that lies a fortieth of `gap` off the surface, with the mesh's colours or a texture

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float least_agreement = 0.85F;  ///< The cosine of a triangle's greatest lean from its region.
 constexpr Degrees most_bend = 3.5;        ///< Root mean square, of the lean that changes steadily across a region.
-constexpr Metres least_radius = 3;        ///< Of a curve that passes for flat.
+constexpr double least_radius = 250;  ///< In tolerances, of a curve that passes for flat.
 
 /// Sums over triangles, weighted by area, around a point near them.
 class Moments {
@@ -45,14 +45,14 @@ public:
     }
 
     /// Regresses the normals on position: noise does not follow it, and a curve does.
-    [[nodiscard]] bool is_curved() const {
+    [[nodiscard]] bool is_curved(float tolerance) const {
         const auto axes = spread();
         const Eigen::Matrix3d covariance = (normals_by_points_ - normals_ * points_.transpose() / area_) / area_;
         double bend = 0;
         for (const int axis : {1, 2}) {
             bend += (covariance * axes.eigenvectors().col(axis)).squaredNorm() / axes.eigenvalues()[axis];
         }
-        return std::sqrt(bend) > std::min(radians(most_bend), std::sqrt(axes.eigenvalues().sum()) / least_radius);
+        return std::sqrt(bend) > std::min(radians(most_bend), std::sqrt(axes.eigenvalues().sum()) / (least_radius * tolerance));
     }
 
 private:
@@ -111,7 +111,7 @@ public:
                 }
             }
         }
-        if (moments.area() < least_area || moments.is_curved()) return std::nullopt;
+        if (moments.area() < least_area || moments.is_curved(tolerance_)) return std::nullopt;
         return PlanarRegion{moments.plane(), moments.area(), std::move(members)};
     }
 
