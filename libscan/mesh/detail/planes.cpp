@@ -11,7 +11,7 @@ namespace {
 
 constexpr float least_agreement = 0.85F;  ///< The cosine of a triangle's greatest lean from its region.
 constexpr Degrees most_bend = 3.5;        ///< Root mean square, of the lean that changes steadily across a region.
-constexpr double least_radius = 250;  ///< In tolerances, of a curve that passes for flat.
+constexpr double least_radius = 250;      ///< In tolerances, of a curve that passes for flat.
 
 /// Sums over triangles, weighted by area, around a point near them.
 class Moments {
@@ -52,7 +52,8 @@ public:
         for (const int axis : {1, 2}) {
             bend += (covariance * axes.eigenvectors().col(axis)).squaredNorm() / axes.eigenvalues()[axis];
         }
-        return std::sqrt(bend) > std::min(radians(most_bend), std::sqrt(axes.eigenvalues().sum()) / (least_radius * tolerance));
+        return std::sqrt(bend) >
+               std::min(radians(most_bend), std::sqrt(axes.eigenvalues().sum()) / (least_radius * tolerance));
     }
 
 private:

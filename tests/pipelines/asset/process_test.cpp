@@ -114,9 +114,9 @@ TEST(Process, IsolatesAMachineWithLevelsAndHulls) {
     scan::apply(scan::Transform(Eigen::Translation3d(5, -1, 2)), cloud);
     scan::write_cloud(folder / "cnc.ply", cloud);
 
-    const Asset asset =
-        processed({.scans = {{folder / "cnc.ply"}},
-                   .options = typed({{"preset", "machine"}, {"triangles", "2000"}, {"texture-size", "256"}})});
+    const Asset asset = processed(
+        {.scans = {{folder / "cnc.ply"}},
+         .options = typed({{"preset", "machine"}, {"up", "y"}, {"triangles", "2000"}, {"texture-size", "256"}})});
     const scan::Box box = scan::bounds(asset.mesh);
     EXPECT_LT(Vec3(box.center().x(), box.min().y(), box.center().z()).norm(), 1e-4);
     EXPECT_LT(box.sizes().x(), 3.1);
