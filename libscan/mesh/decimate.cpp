@@ -5,6 +5,7 @@
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/detail/collapser.hpp"
 #include "libscan/mesh/detail/deviation.hpp"
+#include "libscan/mesh/detail/fit.hpp"
 #include "libscan/mesh/weld.hpp"
 
 namespace scan {
@@ -31,10 +32,11 @@ Metres distance_between(const Mesh& light, const Mesh& original, const SurfaceIn
 /// Collapses are tested only at sample points, so the result is measured, and made again more strictly if it fails.
 Decimated within_error(Mesh surface, Metres max_error, CollapseOptions collapse) {
     constexpr int most_attempts = 6;
-    constexpr double margin = 0.9;
+    constexpr double first_margin = 0.8;
+    constexpr double margin = 0.93;
     const SurfaceIndex index(surface);
     collapse.original = &index;
-    Metres limit = margin * max_error;
+    Metres limit = first_margin * max_error;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         collapse.max_rms = collapse.max_distance = static_cast<float>(limit);
         Mesh light = collapse_edges(surface, collapse);
@@ -46,10 +48,21 @@ Decimated within_error(Mesh surface, Metres max_error, CollapseOptions collapse)
 }
 
 Decimated to_count(Mesh surface, const CollapseOptions& collapse, bool measure) {
-    if (!measure) return {collapse_edges(std::move(surface), collapse), {}};
-    Mesh light = collapse_edges(surface, collapse);
-    const Metres error = distance_between(light, surface, SurfaceIndex(surface));
-    return {std::move(light), error};
+    // Quadrics fit well as long as each vertex stands for few others, and a last fit would take longer than they did.
+    constexpr std::size_t least_ratio_to_fit = 5;
+    constexpr std::size_t most_samples_per_triangle = 6;
+    const bool fits = surface.triangles.size() / least_ratio_to_fit >= collapse.triangles;
+    if (!fits && !measure) return {collapse_edges(std::move(surface), collapse), {}};
+
+    Decimated result{collapse_edges(surface, collapse), {}};
+    const SurfaceIndex index(surface);
+    if (fits) {
+        const std::size_t samples =
+            std::min(most_samples_per_triangle * result.mesh.triangles.size(), surface.triangles.size() / 2);
+        result.mesh = fit_to(std::move(result.mesh), surface, index, samples);
+    }
+    if (measure) result.error = distance_between(result.mesh, surface, index);
+    return result;
 }
 
 }  // namespace
@@ -79,7 +92,9 @@ Decimated decimate(const Mesh& mesh, const DecimateOptions& options) {
     const bool asks_for_other_texture =
         options.texture->texture_size || options.texture->texel || options.texture->normal_map;
     const bool is_unchanged = result.mesh.triangles.size() == count && !asks_for_other_texture;
-    result.mesh = is_unchanged ? weld(mesh) : bake(std::move(result.mesh), mesh, *options.texture).mesh;
+    BakeOptions baking = *options.texture;
+    for (const Material& material : mesh.materials) baking.normal_map |= material.normal_map != nullptr;
+    result.mesh = is_unchanged ? weld(mesh) : bake(std::move(result.mesh), mesh, baking).mesh;
     return result;
 }
 

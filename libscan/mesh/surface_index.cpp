@@ -47,8 +47,21 @@ float search_radius(const Vec3& spot, float distance) {
 bool visit_triangle(RTCPointQueryFunctionArguments* arguments) {
     auto& search = *static_cast<ClosestSearch*>(arguments->userPtr);
     const Triangle& triangle = search.mesh.triangles[arguments->primID];
+    const Vec3& a = search.mesh.vertices[triangle[0]];
+    const Vec3& b = search.mesh.vertices[triangle[1]];
+    const Vec3& c = search.mesh.vertices[triangle[2]];
+    // Embree tests only the boxes of whole leaves.
+    float to_box = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float spot = search.spot[axis];
+        const float outside = std::max(std::max(std::min(std::min(a[axis], b[axis]), c[axis]) - spot,
+                                                spot - std::max(std::max(a[axis], b[axis]), c[axis])),
+                                       0.0F);
+        to_box += outside * outside;
+    }
+    if (to_box > arguments->query->radius * arguments->query->radius) return false;
     if (search.facing != nullptr && area_normal(search.mesh, triangle).dot(*search.facing) <= 0) return false;
-    const Nearest nearest = nearest_on_triangle(search.spot, search.mesh, triangle);
+    const Nearest nearest = nearest_on_triangle(search.spot, a, b, c);
     const float distance = std::sqrt(nearest.squared_distance);
     if (!(distance <= search.reach) || !is_better(distance, arguments->primID, search.best)) return false;
     search.best = {arguments->primID, nearest.weights, Vec3::Zero(), distance};
@@ -85,7 +98,8 @@ struct SurfaceIndex::Tree {
         mesh.vertices = source.vertices;
         mesh.vertices.emplace_back(Vec3::Zero());  // Embree reads 16 bytes at each vertex.
         mesh.triangles = source.triangles;
-        rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+        rtcSetSceneFlags(scene.get(),
+                         RTC_SCENE_FLAG_DYNAMIC | RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
         rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
         if (!mesh.triangles.empty()) attach_triangles();
         rtcCommitScene(scene.get());
@@ -100,6 +114,7 @@ struct SurfaceIndex::Tree {
                                    sizeof(Vec3), mesh.vertices.size() - 1);
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                    sizeof(Triangle), mesh.triangles.size());
+        rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
         rtcCommitGeometry(geometry);
         rtcAttachGeometry(scene.get(), geometry);
         rtcReleaseGeometry(geometry);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "libscan/core/geometry.hpp"
+#include "libscan/mesh/surface_index.hpp"
 
 namespace scan {
 
@@ -15,5 +15,18 @@ namespace scan {
     const float v = fraction(0.5 + step * 0.5698402909980532);
     return u + v <= 1 ? Vec3(1 - u - v, u, v) : Vec3(u + v - 1, 1 - u, 1 - v);
 }
+
+/// `count` spots spread evenly by area over a mesh, which has some and outlives this. Each `series` has other spots.
+class AreaSamples {
+public:
+    AreaSamples(const Mesh& mesh, std::size_t count, std::size_t series = 0);
+
+    [[nodiscard]] SurfacePoint operator[](std::size_t index) const;
+
+private:
+    const Mesh& mesh_;
+    std::size_t first_;                     ///< Among `spread_weights`.
+    std::vector<std::uint32_t> triangles_;  ///< Per spot.
+};
 
 }  // namespace scan

@@ -8,11 +8,13 @@ namespace scan {
 
 /// What barycentric `weights` give between three corner values.
 template <class Value>
-[[nodiscard]] Value blend(const Vec3& weights, const Value& a, const Value& b, const Value& c) {
+[[nodiscard, gnu::always_inline]] inline Value blend(const Vec3& weights, const Value& a, const Value& b,
+                                                     const Value& c) {
     return weights[0] * a + weights[1] * b + weights[2] * c;
 }
 
-[[nodiscard]] inline Vec3 position_on(const Mesh& mesh, const Triangle& triangle, const Vec3& weights) {
+[[nodiscard, gnu::always_inline]] inline Vec3 position_on(const Mesh& mesh, const Triangle& triangle,
+                                                          const Vec3& weights) {
     const Vec3& first = mesh.vertices[triangle[0]];
     return first +
            (weights[1] * (mesh.vertices[triangle[1]] - first) + weights[2] * (mesh.vertices[triangle[2]] - first));

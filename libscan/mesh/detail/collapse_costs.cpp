@@ -15,17 +15,6 @@ constexpr double evenness = 1e-7;
 /// Black against white counts as a distance of this many of the original's edges.
 constexpr double colour_reach = 0.2;
 
-/// Whether the edge from the hub to `end` is a border, is not manifold, or parts two kinds of surface.
-bool is_outline(const Mesh& mesh, const Fan& fan, const Wedge& wedge, std::uint32_t end) {
-    if (fan.faces_toward(end) != 2) return true;
-    if (mesh.filled.empty() && mesh.material_ids.empty()) return false;
-    return std::ranges::any_of(fan.wedges, [&](const Wedge& other) {
-        if (!other.touches(end)) return false;
-        return material_of(mesh, other.triangle()) != material_of(mesh, wedge.triangle()) ||
-               (!mesh.filled.empty() && mesh.filled[other.triangle()] != mesh.filled[wedge.triangle()]);
-    });
-}
-
 }  // namespace
 
 CollapseCosts::CollapseCosts(const LiveMesh& live, bool weigh_colours)
@@ -41,36 +30,43 @@ CollapseCosts::CollapseCosts(const LiveMesh& live, bool weigh_colours)
 }
 
 Quadric CollapseCosts::surface_at(std::uint32_t vertex, Fan& fan) const {
-    const bool knows_ring = live_.gather(vertex, fan);
-    const Quadric::Point hub = centred(vertex);
+    const bool is_gathered = live_.gather(vertex, fan);
+    const bool is_outlined = is_gathered && live_.has_outline(fan);
+    const Eigen::Vector3d hub = centred(vertex);
     Quadric quadric;
     live_.for_each_wedge(vertex, [&](const Wedge& wedge) {
-        Quadric::Point normal = (centred(wedge.next) - hub).cross(centred(wedge.previous) - hub);
+        Eigen::Vector3d normal = (centred(wedge.next) - hub).cross(centred(wedge.previous) - hub);
         const double twice_area = normal.norm();
         if (twice_area == 0) return true;
         normal /= twice_area;
         quadric.add_plane(hub, normal, twice_area / 6);
+        if (!is_outlined) return true;
         for (const std::uint32_t end : {wedge.next, wedge.previous}) {
-            if (!knows_ring || !is_outline(live_.mesh(), fan, wedge, end)) continue;
-            const Quadric::Point edge = centred(end) - hub;
+            if (!live_.is_outline(fan, wedge, end)) continue;
+            const Eigen::Vector3d edge = centred(end) - hub;
             quadric.add_plane(hub, edge.cross(normal).normalized(), outline_width * edge.squaredNorm() / 2);
         }
         return true;
     });
-    quadric.add_point(hub, (knows_ring ? evenness : 1) * quadric.weight());
+    quadric.add_point(hub, (is_gathered ? evenness : 1) * quadric.weight());
     return quadric;
 }
 
 CollapseCosts::Merge CollapseCosts::price(std::uint32_t a, std::uint32_t b) const {
     const Quadric both = quadrics_[a] + quadrics_[b];
-    const Quadric::Point best = both.minimum((centred(a) + centred(b)) / 2);
-    double cost = both.at(best);
+    const Vec3& one = live_.position(a);
+    const Vec3& other = live_.position(b);
+    const auto middle = [&](int axis) { return (double{one[axis]} + other[axis]) / 2 - centre_[axis]; };
+    const auto [best, least] = both.minimum({middle(0), middle(1), middle(2)});
+    double cost = least;
     if (colour_scale_ > 0 && both.weight() > 0) {
         const std::vector<Rgb>& colours = live_.mesh().colours;
         const double contrast = (to_levels(colours[a]) - to_levels(colours[b])).squaredNorm();
         cost += colour_scale_ * contrast * weight(a) * weight(b) / both.weight();
     }
-    return {(best + centre_).cast<float>(), static_cast<float>(cost)};
+    return {Vec3(static_cast<float>(best.x + centre_.x()), static_cast<float>(best.y + centre_.y()),
+                 static_cast<float>(best.z + centre_.z())),
+            static_cast<float>(cost)};
 }
 
 Rgb CollapseCosts::mixed_colour(std::uint32_t a, std::uint32_t b) const {

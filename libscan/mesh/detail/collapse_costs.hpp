@@ -24,16 +24,21 @@ public:
     /// The mean colour of both vertices' surface.
     [[nodiscard]] Rgb mixed_colour(std::uint32_t a, std::uint32_t b) const;
 
+    void prefetch(std::uint32_t vertex) const {
+        __builtin_prefetch(&quadrics_[vertex]);
+        __builtin_prefetch(quadrics_.data() + vertex + 1);
+    }
+
     void merge(std::uint32_t kept, std::uint32_t gone) { quadrics_[kept] = quadrics_[kept] + quadrics_[gone]; }
 
 private:
-    [[nodiscard]] Quadric::Point centred(std::uint32_t vertex) const {
+    [[nodiscard]] Eigen::Vector3d centred(std::uint32_t vertex) const {
         return live_.position(vertex).cast<double>() - centre_;
     }
     [[nodiscard]] Quadric surface_at(std::uint32_t vertex, Fan& fan) const;
 
     const LiveMesh& live_;
-    Quadric::Point centre_;  ///< Quadrics are taken about this, to keep their precision.
+    Eigen::Vector3d centre_;  ///< Quadrics are taken about this, to keep their precision.
     std::vector<Quadric> quadrics_;
     double colour_scale_ = 0;  ///< Square metres per squared level.
 };

@@ -18,13 +18,10 @@ constexpr float flat_share = 0.75F;
 /// A collapse may not gather more triangles than this at a vertex that had fewer.
 constexpr std::size_t most_triangles = 24;
 
-bool is_on_border(const Fan& fan) {
-    return std::ranges::any_of(fan.ring, [](const Neighbour& neighbour) { return neighbour.faces == 1; });
-}
-
 bool makes_twins(const Collapse& collapse) {
     const auto seam = collapse.staying.begin() + std::ssize(collapse.kept.wedges) - std::ssize(collapse.dying);
     return std::any_of(collapse.staying.begin(), seam, [&](const Wedge& ours) {
+        if (collapse.gone.faces_toward(ours.next) * collapse.gone.faces_toward(ours.previous) == 0) return false;
         return std::any_of(seam, collapse.staying.end(), [&](const Wedge& theirs) {
             return theirs.touches(ours.next) && theirs.touches(ours.previous);
         });
@@ -48,22 +45,26 @@ struct Facet {
 }  // namespace
 
 bool keeps_topology(const Collapse& collapse) {
-    const bool along_border = collapse.dying.size() == 1;
-    if (!along_border && is_on_border(collapse.kept) && is_on_border(collapse.gone)) return false;
+    const bool along_border = collapse.dying.size() % 2 == 1;
+    if (!along_border && collapse.kept.is_open() && collapse.gone.is_open()) return false;
     if (collapse.staying.size() >
         std::max({most_triangles, collapse.kept.wedges.size(), collapse.gone.wedges.size()})) {
         return false;
     }
-    for (const auto [vertex, faces] : collapse.kept.ring) {
-        const std::uint32_t other_faces = collapse.gone.faces_toward(vertex);
-        if (other_faces == 0) continue;
-        const auto lost =
-            std::ranges::count_if(collapse.dying, [&](const Wedge& wedge) { return wedge.touches(vertex); });
-        const auto merged = faces + other_faces - 2 * lost;
-        if (lost == 0 && !(along_border && merged == 2)) return false;
-        if (merged == 0 || merged > std::max({2U, faces, other_faces})) return false;
-    }
-    return !makes_twins(collapse);
+    // Where both vertices have an edge to a third, the two edges become one.
+    const auto may_merge_edges_to = [&](std::uint32_t vertex) {
+        const int other_faces = collapse.gone.faces_toward(vertex);
+        if (other_faces == 0) return true;
+        const int faces = collapse.kept.faces_toward(vertex);
+        int lost = 0;
+        for (const Wedge& wedge : collapse.dying) lost += wedge.touches(vertex);
+        const int merged = faces + other_faces - 2 * lost;
+        return lost == 0 ? along_border && merged == 2 : merged > 0 && merged <= std::max({2, faces, other_faces});
+    };
+    const auto is_sound = [&](const Wedge& wedge) {
+        return may_merge_edges_to(wedge.next) && may_merge_edges_to(wedge.previous);
+    };
+    return std::ranges::all_of(collapse.kept.wedges, is_sound) && !makes_twins(collapse);
 }
 
 bool keeps_shape(const LiveMesh& live, const std::vector<Wedge>& wedges, const Vec3& position) {

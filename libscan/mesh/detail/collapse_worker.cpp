@@ -11,8 +11,13 @@ namespace {
 /// A move that has grown dearer by no more than this is made without queueing again.
 constexpr float slack = 1.1F;
 
-/// A vertex with at most this many neighbours may be a corner of a lone triangle or tetrahedron.
-constexpr std::size_t scrap_neighbours = 3;
+/// A piece of no more triangles about a vertex than this may be a lone triangle or a tetrahedron.
+constexpr std::size_t scrap_wedges = 3;
+
+/// Costs are never negative, so they order as their bits do.
+std::uint64_t queue_entry(float cost, std::uint32_t vertex) {
+    return std::uint64_t{std::bit_cast<std::uint32_t>(cost)} << 32 | vertex;
+}
 
 }  // namespace
 
@@ -25,95 +30,103 @@ CollapseState::CollapseState(Mesh mesh, const CollapseOptions& options)
     if (options.original != nullptr) guard.emplace(live, *options.original, options.max_distance);
 }
 
-void CollapseWorker::list_moves(std::uint32_t vertex, std::uint32_t lowest_partner) {
-    moves_.clear();
-    if (!state_.live.gather(vertex, collapse_.kept)) {
-        state_.vertices[vertex].hindered = true;
-        return;
+void CollapseWorker::set_cost(const Fan& fan, std::uint32_t partner, float cost) {
+    for (const Wedge& wedge : fan.wedges) {
+        if (wedge.next == partner) state_.live.cost(wedge.corner) = cost;
+        if (wedge.previous == partner) state_.live.cost(wedge.incoming) = cost;
     }
-    const std::vector<Neighbour>& ring = collapse_.kept.ring;
-    const double weight = state_.costs.weight(vertex);
-    const auto offer = [&](const Move& move, double its_weight) {
-        if (!(move.cost > state_.max_rms * state_.max_rms * its_weight) && move.cost < CollapseState::never) {
-            moves_.push_back(move);
-        }
+}
+
+CollapseWorker::Edge CollapseWorker::cheapest_edge(const Fan& fan) {
+    std::uint64_t least = queue_entry(CollapseState::never, 0);
+    for (const Wedge& wedge : fan.wedges) {
+        if (wedge.next > fan.hub) least = std::min(least, queue_entry(state_.live.cost(wedge.corner), wedge.next));
+        if (wedge.previous > fan.hub)
+            least = std::min(least, queue_entry(state_.live.cost(wedge.incoming), wedge.previous));
+    }
+    return {std::bit_cast<float>(static_cast<std::uint32_t>(least >> 32)), static_cast<std::uint32_t>(least)};
+}
+
+void CollapseWorker::appraise(std::uint32_t vertex, bool all_edges) {
+    CollapseState::Vertex& record = state_.vertices[vertex];
+    record = {.hindered = !state_.live.gather(vertex, fan_), .essential = record.essential};
+    if (record.hindered) return;
+    const auto price = [&](std::uint32_t partner) {
+        if (partner < vertex && !all_edges) return CollapseState::never;
+        const float cost = state_.costs.price(vertex, partner).cost;
+        const double most =
+            state_.max_rms * state_.max_rms * (state_.costs.weight(vertex) + state_.costs.weight(partner));
+        return cost > most || !(cost < CollapseState::never) ? CollapseState::never : cost;
     };
-    for (const Neighbour& neighbour : ring) {
-        if (neighbour.vertex < lowest_partner) continue;
-        const auto [position, cost] = state_.costs.price(vertex, neighbour.vertex);
-        offer({cost, neighbour.vertex, position}, weight + state_.costs.weight(neighbour.vertex));
+    prices_.clear();
+    for (const Wedge& wedge : fan_.wedges) prices_.push_back(price(wedge.next));
+    for (std::size_t i = 0; i < prices_.size(); ++i) {
+        const Wedge& wedge = fan_.wedges[i];
+        if (all_edges || wedge.next > vertex) state_.live.cost(wedge.corner) = prices_[i];
+        if (!all_edges && wedge.previous < vertex) continue;
+        // Except on a border, the edge is another wedge's outgoing one too.
+        std::size_t twin = prices_.size();
+        for (std::size_t other = 0; other < prices_.size(); ++other)
+            twin = fan_.wedges[other].next == wedge.previous ? other : twin;
+        state_.live.cost(wedge.incoming) = twin < prices_.size() ? prices_[twin] : price(wedge.previous);
     }
-    if (ring.empty() || ring.size() > scrap_neighbours || state_.guard) return;
-    double loss = 0;
-    for (const Neighbour& neighbour : ring) {
-        const Vec3 edge = state_.live.position(neighbour.vertex) - state_.live.position(vertex);
-        loss += (weight + state_.costs.weight(neighbour.vertex)) * edge.squaredNorm();
-    }
-    offer({static_cast<float>(loss), vertex, Vec3::Zero()}, weight);
+    record.cost = cheapest_edge(fan_).cost;
 }
 
-float CollapseWorker::cheapest_move() const {
-    return moves_.empty() ? CollapseState::never : std::ranges::min(moves_, {}, &Move::cost).cost;
+void CollapseWorker::enqueue(std::uint32_t vertex) {
+    const float cost = state_.vertices[vertex].cost;
+    if (cost <= threshold_) queue_.push(queue_entry(cost, vertex));
 }
 
-void CollapseWorker::appraise(std::uint32_t vertex) {
-    list_moves(vertex, vertex);  // One end speaks for each edge.
-    state_.vertices[vertex].cost = cheapest_move();
-}
-
-void CollapseWorker::schedule(std::uint32_t vertex, float cost) {
-    state_.vertices[vertex].cost = cost;
-    if (cost <= threshold_) queue_.push(std::uint64_t{std::bit_cast<std::uint32_t>(cost)} << 32 | vertex);
-}
-
-void CollapseWorker::reconsider(std::uint32_t vertex) {
-    state_.vertices[vertex].hindered = false;
-    list_moves(vertex);
-    schedule(vertex, cheapest_move());
-}
-
-std::size_t CollapseWorker::run(std::span<const std::uint32_t> vertices, std::size_t quota) {
-    for (const std::uint32_t vertex : vertices) schedule(vertex, state_.vertices[vertex].cost);
-    while (!queue_.empty() && removed_ < quota) {
-        const std::uint64_t entry = queue_.top();
-        queue_.pop();
-        const auto vertex = static_cast<std::uint32_t>(entry);
-        if (std::bit_cast<std::uint32_t>(state_.vertices[vertex].cost) == entry >> 32) act(vertex);
+std::size_t CollapseWorker::run(std::span<const std::uint32_t> vertices, std::size_t quota, std::size_t at_once) {
+    for (std::size_t start = 0; start < vertices.size() && removed_ < quota; start += at_once) {
+        for (const std::uint32_t vertex : vertices.subspan(start, std::min(at_once, vertices.size() - start))) {
+            state_.live.prefetch(vertex);
+            state_.costs.prefetch(vertex);
+            enqueue(vertex);
+        }
+        while (!queue_.empty() && removed_ < quota) {
+            const std::uint64_t entry = queue_.top();
+            queue_.pop();
+            const auto vertex = static_cast<std::uint32_t>(entry);
+            if (entry == queue_entry(state_.vertices[vertex].cost, vertex)) act(vertex);
+        }
     }
     return removed_;
 }
 
 void CollapseWorker::act(std::uint32_t vertex) {
     CollapseState::Vertex& record = state_.vertices[vertex];
-    const float refused_below = record.hindered ? record.cost : 0;
-    list_moves(vertex);
-    std::erase_if(moves_, [&](const Move& move) { return move.cost < refused_below; });
-    while (!moves_.empty()) {
-        const auto move = std::ranges::min_element(moves_, {}, &Move::cost);
-        if (move->cost > slack * record.cost) break;
-        if (!owns(collapse_.kept)) return;
-        if ((move->partner == vertex ? try_removing_scrap() : try_merge(*move)) != Verdict::refused) return;
+    const Fan& fan = collapse_.kept;
+    if (!state_.live.gather(vertex, collapse_.kept)) return appraise(vertex);
+    if (!owns(fan)) return;
+    if (record.is_scrap) return remove(fan);
+    Edge edge = cheapest_edge(fan);
+    for (; edge.cost <= slack * record.cost && edge.cost < CollapseState::never; edge = cheapest_edge(fan)) {
+        if (state_.live.gather(edge.partner, collapse_.gone)) {
+            if (!owns(collapse_.gone)) return;
+            if (is_allowed()) return merge();
+        }
         record.hindered = true;
-        moves_.erase(move);
+        set_cost(fan, edge.partner, CollapseState::never);
     }
-    schedule(vertex, cheapest_move());
+    record.is_scrap = edge.cost == CollapseState::never && record.hindered && is_scrap(fan);
+    record.cost = record.is_scrap ? cost_of_removing(fan) : edge.cost;
+    enqueue(vertex);
 }
 
 bool CollapseWorker::owns(const Fan& fan) const {
-    return std::ranges::all_of(fan.ring,
-                               [&](const Neighbour& other) { return state_.regions[other.vertex] == region_; });
+    int foreign = 0;
+    for (const Wedge& wedge : fan.wedges)
+        foreign |= (state_.regions[wedge.next] ^ region_) | (state_.regions[wedge.previous] ^ region_);
+    return foreign == 0;
 }
 
-CollapseWorker::Verdict CollapseWorker::try_merge(const Move& move) {
-    if (!state_.live.gather(move.partner, collapse_.gone)) return Verdict::refused;
-    if (!owns(collapse_.gone)) return Verdict::out_of_reach;
-    collapse_.position = move.position;
+bool CollapseWorker::is_allowed() {
+    collapse_.position = state_.costs.price(collapse_.kept.hub, collapse_.gone.hub).position;
     collapse_.sort_wedges();
-    if (!keeps_topology(collapse_) || !keeps_shape(state_.live, collapse_.staying, move.position))
-        return Verdict::refused;
-    if (state_.guard && !state_.guard->admit(collapse_)) return Verdict::refused;
-    merge();
-    return Verdict::done;
+    return keeps_topology(collapse_) && keeps_shape(state_.live, collapse_.staying, collapse_.position) &&
+           (!state_.guard || state_.guard->admit(collapse_));
 }
 
 void CollapseWorker::merge() {
@@ -126,31 +139,52 @@ void CollapseWorker::merge() {
     state_.vertices[gone] = {};
     removed_ += collapse_.dying.size();
 
-    reconsider(kept);
-    waiting_.clear();
-    for (const Neighbour& neighbour : collapse_.kept.ring) {
-        if (state_.vertices[neighbour.vertex].hindered) waiting_.push_back(neighbour.vertex);
+    appraise(kept, true);
+    enqueue(kept);
+    for (const Wedge& wedge : collapse_.staying) {
+        for (const std::uint32_t neighbour : {wedge.next, wedge.previous}) {
+            if (!state_.vertices[neighbour].hindered) continue;
+            appraise(neighbour);
+            enqueue(neighbour);
+        }
     }
-    for (const std::uint32_t vertex : waiting_) reconsider(vertex);
 }
 
-CollapseWorker::Verdict CollapseWorker::try_removing_scrap() {
-    const Fan& fan = collapse_.kept;
+bool CollapseWorker::is_scrap(const Fan& fan) const {
+    if (state_.guard || fan.wedges.empty() || fan.wedges.size() > scrap_wedges) return false;
     const auto is_inside = [&](std::uint32_t vertex) { return vertex == fan.hub || fan.faces_toward(vertex) > 0; };
-    std::vector<std::uint32_t> triangles;
-    const auto collect = [&](const Wedge& wedge) {
-        if (wedge.corner % 3 == 0) triangles.push_back(wedge.triangle());
-        return is_inside(wedge.next) && is_inside(wedge.previous);
-    };
+    const auto stays_inside = [&](const Wedge& wedge) { return is_inside(wedge.next) && is_inside(wedge.previous); };
     const auto can_go = [&](std::uint32_t vertex) {
-        return !state_.vertices[vertex].essential && state_.live.for_each_wedge(vertex, collect);
+        return !state_.vertices[vertex].essential && state_.live.for_each_wedge(vertex, stays_inside);
     };
-    if (!can_go(fan.hub) || !std::ranges::all_of(fan.ring, can_go, &Neighbour::vertex)) return Verdict::refused;
-    for (const std::uint32_t triangle : triangles) state_.live.remove(triangle);
-    for (const Neighbour& neighbour : fan.ring) state_.vertices[neighbour.vertex] = {};
-    state_.vertices[fan.hub] = {};
-    removed_ += triangles.size();
-    return Verdict::done;
+    return can_go(fan.hub) && std::ranges::all_of(fan.wedges, [&](const Wedge& wedge) {
+               return can_go(wedge.next) && can_go(wedge.previous);
+           });
+}
+
+float CollapseWorker::cost_of_removing(const Fan& scrap) const {
+    double cost = 0;
+    for (const Wedge& wedge : scrap.wedges) {
+        const Vec3& hub = state_.live.position(scrap.hub);
+        const float span = (state_.live.position(wedge.next) - hub).squaredNorm() +
+                           (state_.live.position(wedge.previous) - hub).squaredNorm();
+        cost += state_.costs.weight(wedge.next) * span;
+    }
+    return static_cast<float>(cost);
+}
+
+void CollapseWorker::remove(const Fan& scrap) {
+    const auto remove_triangle = [&](const Wedge& wedge) {
+        state_.live.remove(wedge.triangle());
+        ++removed_;
+        return true;
+    };
+    for (const Wedge& wedge : scrap.wedges) {
+        for (const std::uint32_t vertex : {wedge.hub, wedge.next, wedge.previous}) {
+            state_.live.for_each_wedge(vertex, remove_triangle);
+            state_.vertices[vertex] = {};
+        }
+    }
 }
 
 }  // namespace scan

@@ -16,7 +16,8 @@ struct CollapseState {
 
     struct Vertex {
         float cost = never;      ///< Its next move costs at least this.
-        bool hindered = false;   ///< Cheaper moves were refused, and may be allowed once the neighbourhood changes.
+        bool hindered = false;   ///< An edge was refused, and may be allowed once the neighbourhood changes.
+        bool is_scrap = false;   ///< Its next move removes its whole piece, which can shrink no further.
         bool essential = false;  ///< Its piece must not vanish.
     };
 
@@ -31,47 +32,44 @@ struct CollapseState {
 };
 
 /// Collapses edges within one region, cheapest first. An edge whose surroundings reach into another region is left.
+/// Each edge is queued through its lower vertex.
 class CollapseWorker {
 public:
     CollapseWorker(CollapseState& state, std::uint8_t region, float threshold)
         : state_(state), region_(region), threshold_(threshold) {}
 
-    /// Sets the cost of a vertex of the untouched mesh.
-    void appraise(std::uint32_t vertex);
+    /// Prices the edges from a vertex to higher ones, or to all, and sets its cost.
+    void appraise(std::uint32_t vertex, bool all_edges = false);
 
-    /// Starts from `vertices`, and works until `quota` triangles are gone or every move costs more than the threshold.
-    /// Returns how many are gone.
-    std::size_t run(std::span<const std::uint32_t> vertices, std::size_t quota);
+    /// Starts from `vertices`, `at_once` at a time, and works until `quota` triangles are gone or every move costs more
+    /// than the threshold. Returns how many are gone.
+    std::size_t run(std::span<const std::uint32_t> vertices, std::size_t quota, std::size_t at_once);
 
 private:
-    /// Merging with `partner`; or, where that is the vertex itself, removing the scrap that it is a corner of.
-    struct Move {
+    struct Edge {
         float cost;
         std::uint32_t partner;
-        Vec3 position;
     };
 
-    enum class Verdict { done, refused, out_of_reach };
-
-    void list_moves(std::uint32_t vertex, std::uint32_t lowest_partner = 0);
-    [[nodiscard]] float cheapest_move() const;
-    void schedule(std::uint32_t vertex, float cost);
-    void reconsider(std::uint32_t vertex);
+    [[nodiscard]] Edge cheapest_edge(const Fan& fan);
+    void set_cost(const Fan& fan, std::uint32_t partner, float cost);
+    void enqueue(std::uint32_t vertex);
     void act(std::uint32_t vertex);
     [[nodiscard]] bool owns(const Fan& fan) const;
-    [[nodiscard]] Verdict try_merge(const Move& move);
-    [[nodiscard]] Verdict try_removing_scrap();
+    [[nodiscard]] bool is_allowed();
     void merge();
+    [[nodiscard]] bool is_scrap(const Fan& fan) const;
+    [[nodiscard]] float cost_of_removing(const Fan& scrap) const;
+    void remove(const Fan& scrap);
 
     CollapseState& state_;
     std::uint8_t region_;
     float threshold_;
     std::size_t removed_ = 0;
-    /// A cost's bits above a vertex: costs are never negative, so they order as their bits do.
     std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> queue_;
-    std::vector<Move> moves_;
     Collapse collapse_;
-    std::vector<std::uint32_t> waiting_;
+    Fan fan_;
+    std::vector<float> prices_;
 };
 
 }  // namespace scan

@@ -22,6 +22,9 @@ constexpr std::size_t poll_size = 4096;
 /// The most of the vertices that one round takes on: seams must not fall far behind.
 constexpr double round_share = 0.6;
 
+/// A slab is worked in runs of this many neighbouring candidates, which stay in the processor's cache.
+constexpr std::size_t run_length = 512;
+
 using Vertices = std::vector<std::uint32_t>;
 
 /// A vertex of the piece with the most area.
@@ -99,7 +102,8 @@ std::optional<std::size_t> run_round(CollapseState& state, std::size_t surplus, 
     std::vector<std::size_t> removed(count);
     const auto work = [&](std::size_t slab) {
         const std::size_t quota = (count == 1 ? surplus : surplus - 4 * count) * slabs[slab].size() / candidates.size();
-        removed[slab] = CollapseWorker(state, slab, threshold).run(slabs[slab], quota);
+        removed[slab] =
+            CollapseWorker(state, slab, threshold).run(slabs[slab], quota, count == 1 ? candidates.size() : run_length);
     };
     parallel_for(count, work, 1);
     return std::reduce(removed.begin(), removed.end());
@@ -121,7 +125,7 @@ Mesh collapse_edges(Mesh mesh, const CollapseOptions& options) {
         if (!removed) break;
         triangles -= *removed;
     }
-    return state.live.compacted();
+    return std::move(state.live).finish();
 }
 
 }  // namespace scan

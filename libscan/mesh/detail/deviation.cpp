@@ -5,13 +5,15 @@
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/mesh/detail/area_samples.hpp"
 #include "libscan/mesh/detail/closest_point.hpp"
-#include "libscan/mesh/detail/edges.hpp"
 
 namespace scan {
 namespace {
 
 /// A sample nearer than this share of the greatest distance yet seen is not looked at again.
 constexpr float promising_share = 0.6F;
+
+/// Where all three corners are nearer than this share, only a triangle's unusually long edges are sampled.
+constexpr float quiet_share = 0.25F;
 
 /// Besides vertices, edges and centres, this many samples are spread by area.
 constexpr double area_samples = 100'000;
@@ -27,10 +29,10 @@ struct Sample {
 
 class Survey {
 public:
-    Survey(const Mesh& from, const SurfaceIndex& to) : from_(from), to_(to), owners_(from.vertices.size()) {
-        for (Side corner = 0; corner < 3 * from.triangles.size(); ++corner) owners_[tail(from, corner)] = corner;
+    Survey(const Mesh& from, const SurfaceIndex& to) : from_(from), to_(to) {
         const double whole = area(from);
         samples_per_area_ = whole > 0 ? static_cast<float>(area_samples / whole) : 0;
+        long_edge_ = static_cast<float>(3 * std::sqrt(whole / static_cast<double>(from.vertices.size())));
     }
 
     /// A first answer, from a few vertices.
@@ -43,6 +45,18 @@ public:
         return greatest;
     }
 
+    /// Measures the vertices, other than those that are clearly within `quiet`.
+    void measure_vertices(float quiet) {
+        const std::vector<Vec3> normals = vertex_normals(from_);
+        distances_.resize(normals.size());
+        parallel_for(normals.size(), [&](std::size_t i) {
+            const auto nearest = crosses_within(to_, from_.vertices[i], normals[i], quiet)
+                                     ? std::nullopt
+                                     : to_.closest(from_.vertices[i]);
+            distances_[i] = nearest ? nearest->distance : 0;
+        });
+    }
+
     /// Adds a triangle's furthest sample to `found`, if it is promising, and raises `greatest` to it.
     void visit(std::uint32_t index, float& greatest, std::vector<Sample>& found) const {
         const Triangle& triangle = from_.triangles[index];
@@ -53,13 +67,16 @@ public:
             const Sample here = sample(index, weights);
             if (here.distance > furthest.distance) furthest = here;
         };
+        const bool is_quiet = std::ranges::all_of(
+            triangle, [&](std::uint32_t vertex) { return distances_[vertex] <= quiet_share * greatest; });
         bool is_large = false;
         for (int corner = 0; corner < 3; ++corner) {
             const int next = (corner + 1) % 3;
-            if (owners_[triangle[corner]] == 3 * index + corner) test(Vec3::Unit(corner));
-            if ((from_.vertices[triangle[corner]] - from_.vertices[triangle[next]]).norm() < greatest) continue;
-            test((Vec3::Unit(corner) + Vec3::Unit(next)) / 2);
-            is_large = true;
+            if (distances_[triangle[corner]] > furthest.distance)
+                furthest = {index, Vec3::Unit(corner), distances_[triangle[corner]]};
+            const float length = (from_.vertices[triangle[corner]] - from_.vertices[triangle[next]]).norm();
+            is_large |= length > greatest;
+            if (length > (is_quiet ? long_edge_ : greatest)) test((Vec3::Unit(corner) + Vec3::Unit(next)) / 2);
         }
         if (is_large) test(Vec3::Constant(1.0F / 3));
         const auto count = static_cast<std::size_t>(normal.norm() / 2 * samples_per_area_);
@@ -97,7 +114,8 @@ private:
 
     const Mesh& from_;
     const SurfaceIndex& to_;
-    std::vector<Side> owners_;  ///< Per vertex: the one corner that samples it.
+    std::vector<float> distances_;  ///< Per vertex.
+    float long_edge_ = 0;
     float samples_per_area_ = 0;
 };
 
@@ -105,8 +123,9 @@ private:
 
 float greatest_distance(const Mesh& from, const SurfaceIndex& to) {
     constexpr std::size_t run = 4096;
-    const Survey survey(from, to);
+    Survey survey(from, to);
     float greatest = survey.glance();
+    survey.measure_vertices(quiet_share * greatest);
     const auto visit_run = [&](std::size_t number, std::vector<Sample>& found) {
         float greatest_in_run = greatest;
         const std::size_t end = std::min((number + 1) * run, from.triangles.size());

@@ -23,6 +23,45 @@ Vec3 probe(const Vec3& from, const Vec3& to, int index, int count) {
     return from + (to - from) * (static_cast<float>(index + 1) / static_cast<float>(count + 1));
 }
 
+/// A triangle as it would be after a collapse.
+struct Home {
+    Home(std::uint32_t index, const Vec3& hub, const Vec3& next, const Vec3& previous)
+        : triangle(index), corners{hub, next, previous} {
+        const Vec3 normal = (next - hub).cross(previous - hub);
+        const float scale = normal.squaredNorm();
+        to_local.row(0) << (previous - hub).cross(normal).transpose() / scale;
+        to_local.row(1) << normal.cross(next - hub).transpose() / scale;
+        to_local.row(2) << normal.transpose() / std::sqrt(scale);
+    }
+
+    std::uint32_t triangle;
+    std::array<Vec3, 3> corners;
+    /// From an offset from the hub to the weights of the other two corners, and the height.
+    Eigen::Matrix<float, 4, 3> to_local = Eigen::Matrix<float, 4, 3>::Zero();
+};
+
+/// A triangle within `limit` of the witness: for speed, first one that it lies straight over.
+const Home* find_home(const std::vector<Home>& homes, const Vec3& witness, float limit) {
+    const Vec3 offset = witness - homes.front().corners[0];
+    const Home* likeliest = &homes.front();
+    float least_outside = std::numeric_limits<float>::infinity();
+    for (const Home& home : homes) {
+        const Eigen::Vector4f local = home.to_local * offset;
+        const float outside = std::max({-local[0], -local[1], local[0] + local[1] - 1});
+        if (!(std::abs(local[2]) <= limit && outside < least_outside)) continue;
+        if (outside <= 0) return &home;
+        least_outside = outside;
+        likeliest = &home;
+    }
+    const auto holds = [&](const Home& home) {
+        return nearest_on_triangle(witness, home.corners[0], home.corners[1], home.corners[2]).squared_distance <=
+               limit * limit;
+    };
+    if (holds(*likeliest)) return likeliest;
+    const auto home = std::ranges::find_if(homes, holds);
+    return home == homes.end() ? nullptr : &*home;
+}
+
 }  // namespace
 
 ErrorGuard::ErrorGuard(const LiveMesh& live, const SurfaceIndex& original, float limit)
@@ -47,7 +86,9 @@ void ErrorGuard::add_witness(std::uint32_t triangle, const Vec3& position) {
 
 bool ErrorGuard::stays_near_original(const Collapse& collapse) const {
     const Vec3& hub = collapse.position;
-    if (!original_.closest(hub, limit_)) return false;
+    const Wedge& first = collapse.staying.front();
+    const Vec3 up = (live_.position(first.next) - hub).cross(live_.position(first.previous) - hub).normalized();
+    if (!crosses_within(original_, hub, up, limit_) && !original_.closest(hub, limit_)) return false;
     for (const Wedge& wedge : collapse.staying) {
         const Vec3& next = live_.position(wedge.next);
         const Vec3& previous = live_.position(wedge.previous);
@@ -59,13 +100,13 @@ bool ErrorGuard::stays_near_original(const Collapse& collapse) const {
         const bool is_last = std::ranges::count(collapse.staying, wedge.previous, &Wedge::next) == 0;
         for (const Vec3* end : {&next, &previous}) {
             if (end == &previous && !is_last) continue;
-            const int count = std::max(1, probes_along((*end - hub).norm(), limit_));
+            const int count = probes_along(2 * (*end - hub).norm(), limit_);
             for (int i = 0; i < count; ++i) {
                 if (!is_near(probe(hub, *end, i, count))) return false;
             }
         }
         const int count = probes_along(std::sqrt(normal.norm()), limit_);
-        if (!is_near((hub + next + previous) / 3)) return false;
+        if (normal.norm() > limit_ * limit_ && !is_near((hub + next + previous) / 3)) return false;
         for (int i = 1; i < count; ++i) {
             if (!is_near(blend(spread_weights(i), hub, next, previous))) return false;
         }
@@ -73,30 +114,24 @@ bool ErrorGuard::stays_near_original(const Collapse& collapse) const {
     return true;
 }
 
-const Wedge* ErrorGuard::find_home(const Vec3& witness, const Collapse& collapse, const Wedge& likely) const {
-    const auto holds = [&](const Wedge& wedge) {
-        return nearest_on_triangle(witness, collapse.position, live_.position(wedge.next),
-                                   live_.position(wedge.previous))
-                   .squared_distance <= limit_ * limit_;
-    };
-    if (holds(likely)) return &likely;
-    const auto home = std::ranges::find_if(collapse.staying, holds);
-    return home == collapse.staying.end() ? nullptr : &*home;
-}
-
 bool ErrorGuard::admit(const Collapse& collapse) {
     thread_local std::vector<std::pair<std::uint32_t, std::uint32_t>> moves;
+    thread_local std::vector<Home> homes;
     moves.clear();
-    const auto rehouse = [&](const Wedge& from, const Wedge& likely) {
+    homes.clear();
+    for (const Wedge& wedge : collapse.staying) {
+        homes.emplace_back(wedge.triangle(), collapse.position, live_.position(wedge.next),
+                           live_.position(wedge.previous));
+    }
+    const auto rehouse = [&](const Wedge& from) {
         for (std::uint32_t witness = first_[from.triangle()]; witness != none; witness = witnesses_[witness].next) {
-            const Wedge* home = find_home(witnesses_[witness].position, collapse, likely);
+            const Home* home = find_home(homes, witnesses_[witness].position, limit_);
             if (home == nullptr) return false;
-            moves.emplace_back(witness, home->triangle());
+            moves.emplace_back(witness, home->triangle);
         }
         return true;
     };
-    if (!std::ranges::all_of(collapse.dying, [&](const Wedge& wedge) { return rehouse(wedge, collapse.staying[0]); }) ||
-        !std::ranges::all_of(collapse.staying, [&](const Wedge& wedge) { return rehouse(wedge, wedge); }) ||
+    if (!std::ranges::all_of(collapse.dying, rehouse) || !std::ranges::all_of(collapse.staying, rehouse) ||
         !stays_near_original(collapse)) {
         return false;
     }

@@ -23,7 +23,6 @@ private:
 
     void add_witness(std::uint32_t triangle, const Vec3& position);
     [[nodiscard]] bool stays_near_original(const Collapse& collapse) const;
-    [[nodiscard]] const Wedge* find_home(const Vec3& witness, const Collapse& collapse, const Wedge& likely) const;
 
     const LiveMesh& live_;
     const SurfaceIndex& original_;

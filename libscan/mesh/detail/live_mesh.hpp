@@ -9,7 +9,8 @@ namespace scan {
 
 /// A triangle as one of its vertices, the hub, sees it.
 struct Wedge {
-    Side corner;
+    Side corner;    ///< Also the side from the hub to `next`.
+    Side incoming;  ///< The side from `previous` to the hub.
     std::uint32_t hub;
     std::uint32_t next;
     std::uint32_t previous;
@@ -18,23 +19,24 @@ struct Wedge {
     [[nodiscard]] bool touches(std::uint32_t vertex) const { return next == vertex || previous == vertex; }
 };
 
-struct Neighbour {
-    std::uint32_t vertex;
-    std::uint32_t faces;  ///< On the edge to it.
-};
-
-/// What surrounds one vertex.
+/// The triangles about one vertex.
 struct Fan {
     std::uint32_t hub = 0;
     std::vector<Wedge> wedges;
-    std::vector<Neighbour> ring;
 
-    /// 0 if `vertex` is no neighbour.
-    [[nodiscard]] std::uint32_t faces_toward(std::uint32_t vertex) const {
-        for (const Neighbour& neighbour : ring) {
-            if (neighbour.vertex == vertex) return neighbour.faces;
-        }
-        return 0;
+    /// How many lie on the edge to `vertex`.
+    [[nodiscard]] int faces_toward(std::uint32_t vertex) const {
+        int faces = 0;
+        for (const Wedge& wedge : wedges) faces += (wedge.next == vertex) + (wedge.previous == vertex);
+        return faces;
+    }
+
+    /// Whether some edge has an odd number of faces, as a border has.
+    [[nodiscard]] bool is_open() const {
+        const auto mixed = [](std::uint64_t vertex) { return (vertex + 1) * (vertex + 1) * 0x9E3779B97F4A7C15; };
+        std::uint64_t unpaired = 0;
+        for (const Wedge& wedge : wedges) unpaired ^= mixed(wedge.next) ^ mixed(wedge.previous);
+        return unpaired != 0;
     }
 };
 
@@ -56,16 +58,22 @@ public:
     /// No triangle of `mesh` may use a vertex twice.
     explicit LiveMesh(Mesh mesh);
 
-    /// Removed triangles and vertices are still in it.
+    /// The vertices as they are now, removed ones included, with the triangles as they were at first.
     [[nodiscard]] const Mesh& mesh() const { return mesh_; }
     [[nodiscard]] const Vec3& position(std::uint32_t vertex) const { return mesh_.vertices[vertex]; }
 
     /// Calls `visit(wedge)` for each triangle at `hub` until it returns false, and then returns false itself.
     template <class Visit>
     bool for_each_wedge(std::uint32_t hub, const Visit& visit) const {
-        for (Side corner = first_[hub]; corner != end; corner = next_[corner]) {
-            if (!alive_[corner / 3]) continue;
-            if (!visit(Wedge{corner, hub, head(mesh_, corner), tail(mesh_, previous_side(corner))})) return false;
+        for (Side corner = first_[hub]; corner != none;) {
+            const Face& face = faces_[corner / 3];
+            const Side base = corner / 3 * 3;
+            const Side own = corner - base;
+            const Side next = 0b00'10'01U >> 2 * own & 3;
+            const Side previous = 3 - own - next;
+            if (face.alive && !visit(Wedge{corner, base + previous, hub, face.vertices[next], face.vertices[previous]}))
+                return false;
+            corner = face.links[own];
         }
         return true;
     }
@@ -73,20 +81,43 @@ public:
     /// False for a hub with so many triangles that working on it would be slow; collapses around it thin them out.
     [[nodiscard]] bool gather(std::uint32_t hub, Fan& fan) const;
 
+    /// Whether the edge from the hub to `end`, a corner of `wedge`, is a border, is not manifold, or parts two
+    /// materials or scanned from filled surface.
+    [[nodiscard]] bool is_outline(const Fan& fan, const Wedge& wedge, std::uint32_t end) const;
+    [[nodiscard]] bool has_outline(const Fan& fan) const;
+
+    /// Starts to load what `gather` will read first.
+    void prefetch(std::uint32_t hub) const {
+        if (first_[hub] == none) return;
+        const std::size_t triangle = first_[hub] / 3;
+        for (const std::size_t back : {0, 1, 3}) __builtin_prefetch(&faces_[triangle - std::min(back, triangle)]);
+    }
+
+    void set_position(std::uint32_t vertex, const Vec3& position) { mesh_.vertices[vertex] = position; }
     void apply(const Collapse& collapse);
-    void remove(std::uint32_t triangle) { alive_[triangle] = 0; }
+    void remove(std::uint32_t triangle) { faces_[triangle].alive = false; }
     void set_colour(std::uint32_t vertex, const Rgb& colour) { mesh_.colours[vertex] = colour; }
 
+    /// The caller's number for each side: what collapsing it costs.
+    [[nodiscard]] float& cost(Side side) { return faces_[side / 3].costs[side % 3]; }
+
     /// What is left.
-    [[nodiscard]] Mesh compacted() const { return select_triangles(mesh_, alive_); }
+    [[nodiscard]] Mesh finish() &&;
 
 private:
-    static constexpr Side end = std::numeric_limits<Side>::max();
+    static constexpr Side none = std::numeric_limits<Side>::max();
+
+    /// All that is read of a triangle, side by side in memory.
+    struct Face {
+        Triangle vertices;
+        std::array<Side, 3> links;  ///< Per corner: the next corner at the same vertex.
+        std::array<float, 3> costs;
+        bool alive;
+    };
 
     Mesh mesh_;
     std::vector<Side> first_;  ///< Per vertex: the start of the list of its corners.
-    std::vector<Side> next_;   ///< Per corner.
-    std::vector<std::uint8_t> alive_;
+    std::vector<Face> faces_;
 };
 
 }  // namespace scan

@@ -23,11 +23,24 @@ Vec3 look_up(const Image& image, Vec2 uv) {
     const int row = static_cast<int>(y);
     const int left = std::max(column - 1, 0);
     const int right = std::min(column, image.width - 1);
-    const auto along_row = [&, share = x - static_cast<float>(column)](int line) -> Vec3 {
-        return (1 - share) * to_levels(image.at(left, line)) + share * to_levels(image.at(right, line));
+    const int top = std::max(row - 1, 0);
+    const int bottom = std::min(row, image.height - 1);
+    // All three channels at once, in fields of one integer.
+    constexpr int field = 21;
+    constexpr std::uint64_t one = 64;
+    const auto pixel = [&](int at, int line) {
+        const Rgb& colour = image.at(at, line);
+        return colour[0] | std::uint64_t{colour[1]} << field | std::uint64_t{colour[2]} << 2 * field;
     };
-    const float share = y - static_cast<float>(row);
-    return (1 - share) * along_row(std::max(row - 1, 0)) + share * along_row(std::min(row, image.height - 1));
+    const auto mix = [](std::uint64_t from, std::uint64_t to, int share) { return (one - share) * from + share * to; };
+    const int across = static_cast<int>((x - static_cast<float>(column)) * one);
+    const std::uint64_t sums =
+        mix(mix(pixel(left, top), pixel(right, top), across), mix(pixel(left, bottom), pixel(right, bottom), across),
+            static_cast<int>((y - static_cast<float>(row)) * one));
+    const auto level = [&](int channel) {
+        return static_cast<float>(static_cast<int>(sums >> channel * field & ((1U << field) - 1))) / (one * one);
+    };
+    return {level(0), level(1), level(2)};
 }
 
 Vec3 light_of(const Rgb& colour) {

@@ -38,7 +38,7 @@ public:
             const std::optional<Rgb>& colour = colours_[places_[corner]];
             if (!colour) continue;
             if (!canvas) canvas.emplace(patch.width(), patch.height());
-            canvas->splat(patch.to_texels(corners_[corner]), to_levels(*colour));
+            canvas->splat(patch.to_texels(corners_[corner]), *colour);
         }
         if (!canvas || !canvas->resolve(1)) return false;
         canvas->copy_to(patch, image_);

@@ -57,22 +57,6 @@ bool pull_and_push(Grid<Sum>& sums, float smoothing) {
 
 }  // namespace
 
-void Canvas::splat(const Vec2& spot, const Vec3& value) {
-    const Vec2 from_centre = spot - Vec2::Constant(0.5F);
-    if (!(from_centre.x() >= 0 && from_centre.y() >= 0)) return;
-    const int x = static_cast<int>(from_centre.x());
-    const int y = static_cast<int>(from_centre.y());
-    if (x + 1 >= sums_.width || y + 1 >= sums_.height) return;
-    const Sum sample(value.x(), value.y(), value.z(), 1);
-    const Sum lower = (from_centre.y() - static_cast<float>(y)) * sample;
-    const Sum upper = sample - lower;
-    const float right = from_centre.x() - static_cast<float>(x);
-    sums_.at(x, y) += (1 - right) * upper;
-    sums_.at(x + 1, y) += right * upper;
-    sums_.at(x, y + 1) += (1 - right) * lower;
-    sums_.at(x + 1, y + 1) += right * lower;
-}
-
 bool Canvas::resolve(float smoothing) {
     return pull_and_push(sums_, smoothing);
 }

@@ -18,6 +18,12 @@ struct Chart {
     Vec2 size = Vec2::Zero();  ///< Metres.
     Box bounds;
 
+    /// The unit normal of one of its triangles; the chart's own for one with no area.
+    [[nodiscard]] Vec3 normal_of(const Mesh& mesh, std::uint32_t triangle) const {
+        const Vec3 normal = area_normal(mesh, mesh.triangles[triangle]);
+        return normal.squaredNorm() > 0 ? normal.normalized() : down.cross(across);
+    }
+
     /// Metres from `corner`, across and down.
     [[nodiscard]] Vec2 flatten(const Vec3& point) const {
         const Vec3 offset = point - corner;

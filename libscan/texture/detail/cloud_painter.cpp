@@ -28,10 +28,30 @@ constexpr float furthest_claim = 254;
 
 /// A point as a patch sees it.
 struct Hit {
-    Vec2 spot;     ///< Texels.
-    float height;  ///< Metres in front of the surface.
-    Rgb colour;
+    Vec2 spot;            ///< Texels.
+    float height;         ///< Metres in front of the surface.
+    std::uint32_t point;  ///< In the grid.
 };
+
+/// Per triangle of a chart, its unit normal and the height of the chart's corner above it.
+std::vector<Eigen::Vector4f> planes_of(const Mesh& mesh, const Chart& chart) {
+    std::vector<Eigen::Vector4f> planes;
+    planes.reserve(chart.triangles.size());
+    for (const std::uint32_t index : chart.triangles) {
+        const Vec3 normal = chart.normal_of(mesh, index);
+        planes.emplace_back(normal.x(), normal.y(), normal.z(),
+                            normal.dot(chart.corner - mesh.vertices[mesh.triangles[index][0]]));
+    }
+    return planes;
+}
+
+/// Safe on many threads, and the outcome does not depend on their order.
+void lower(std::uint8_t& claim, std::uint8_t ours) {
+    const std::atomic_ref shared(claim);
+    std::uint8_t held = shared.load(std::memory_order_relaxed);
+    while (ours < held && !shared.compare_exchange_weak(held, ours, std::memory_order_relaxed)) {
+    }
+}
 
 class CloudPainter final : public Painter {
 public:
@@ -66,102 +86,83 @@ private:
         return {box.min() - Vec3::Constant(margin_), box.max() + Vec3::Constant(margin_)};
     }
 
-    void paint_batch(const Atlas& atlas, Part batch, Painting& painting) const {
+    void paint_batch(const Atlas& atlas, const Part& batch, Painting& painting) const {
         Box box;
         for (const std::uint32_t member : batch) box.extend(widened(atlas.patches[member].chart->bounds));
         const PointGrid grid(cloud_, fit_.shift, box, 2 * margin_);
-        std::vector<std::vector<std::uint32_t>> buckets;
+        std::vector<std::vector<Hit>> hits(atlas.patches.size());
         for (const Atlas& other : layout_->atlases) {
-            auto found = claim_points(other, grid, box);
-            if (&other == &atlas) buckets = std::move(found);
-        }
-        for_each_patch(atlas, std::move(batch), [&](std::uint32_t i) {
-            painting.painted[i] =
-                paint_patch(atlas.patches[i], find_hits(atlas.patches[i], grid, buckets[i]), painting);
-        });
-    }
-
-    /// Returns, per patch, the buckets near it.
-    [[nodiscard]] std::vector<std::vector<std::uint32_t>> claim_points(const Atlas& atlas, const PointGrid& grid,
-                                                                       const Box& box) const {
-        std::vector<std::vector<std::uint32_t>> buckets(atlas.patches.size());
-        for_each_chunk(atlas.patches.size(), 32, [&](std::size_t begin, std::size_t end) {
-            PointGrid::Search search(grid);
-            for (std::size_t i = begin; i < end; ++i) {
-                const Patch& patch = atlas.patches[i];
-                if (!box.intersects(widened(patch.chart->bounds))) continue;
-                for (const std::uint32_t triangle : patch.chart->triangles) {
-                    const auto [a, b, c] = mesh_.triangles[triangle];
-                    search.add(mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c], margin_);
-                }
-                buckets[i] = search.take();
-                for_each_near(patch, grid, buckets[i], false, [&](PointGrid::Point& point, const Vec2&, float height) {
-                    const std::atomic_ref claim(point.claim);
-                    const auto ours = static_cast<std::uint8_t>(claim_for(height));
-                    std::uint8_t held = claim.load(std::memory_order_relaxed);
-                    while (ours < held && !claim.compare_exchange_weak(held, ours, std::memory_order_relaxed)) {
-                    }
-                });
+            Part near;
+            for (std::uint32_t i = 0; i < other.patches.size(); ++i) {
+                if (box.intersects(widened(other.patches[i].chart->bounds))) near.push_back(i);
             }
+            for_each_patch(other, std::move(near), [&](std::uint32_t i) {
+                const bool is_ours = &other == &atlas && std::ranges::binary_search(batch, i);
+                claim_points(other.patches[i], grid, is_ours ? &hits[i] : nullptr);
+            });
+        }
+        for_each_patch(atlas, batch, [&](std::uint32_t i) {
+            const Patch& patch = atlas.patches[i];
+            painting.painted[i] = paint_patch(patch, own_hits(patch, grid, std::move(hits[i])), grid, painting);
         });
-        return buckets;
     }
 
     [[nodiscard]] float claim_for(float height) const { return std::abs(height) * (furthest_claim / fit_.reach); }
 
-    /// Calls `visit(point, spot, height)` for the points that are within reach, in front of the patch or behind it.
-    template <class Visit>
-    void for_each_near(const Patch& patch, const PointGrid& grid, const std::vector<std::uint32_t>& buckets,
-                       bool with_padding, const Visit& visit) const {
-        const Owners owners(mesh_, patch, with_padding);
-        const Vec3 axis = patch.chart->down.cross(patch.chart->across);
-        std::vector<std::pair<Vec3, Vec3>> planes;
-        planes.reserve(patch.chart->triangles.size());
-        for (const std::uint32_t index : patch.chart->triangles) {
-            const Triangle& triangle = mesh_.triangles[index];
-            const Vec3 normal = area_normal(mesh_, triangle);
-            planes.emplace_back(mesh_.vertices[triangle[0]], normal.isZero(0) ? axis : normal.normalized());
-        }
+    /// Claims the points within reach, in front of the patch or behind it. `hits` gets them, and the padding's.
+    void claim_points(const Patch& patch, const PointGrid& grid, std::vector<Hit>* hits) const {
+        const std::vector<std::uint32_t> buckets = grid.buckets_near(mesh_, patch.chart->triangles, margin_);
+        if (buckets.empty()) return;
+        const Owners owners(mesh_, patch, hits != nullptr);
+        const std::vector<Eigen::Vector4f> planes = planes_of(mesh_, *patch.chart);
+        const Chart& chart = *patch.chart;
+        const Vec3 across = chart.across / patch.texel;
+        const Vec3 down = chart.down / patch.texel;
         const Vec2 size = Eigen::Vector2i(owners.width, owners.height).cast<float>();
+        std::vector<Hit> found;
         for (const std::uint32_t bucket : buckets) {
             for (PointGrid::Point& point : grid.points(bucket)) {
-                const Vec2 spot = patch.to_texels(point.position);
-                if (!(spot.x() >= 0 && spot.y() >= 0 && spot.x() < size.x() && spot.y() < size.y())) continue;
-                const std::uint32_t owner = owners.at(static_cast<int>(spot.x()), static_cast<int>(spot.y()));
+                const Vec3 offset = point.position - chart.corner;
+                const float x = offset.dot(across) + padding_texels;
+                const float y = offset.dot(down) + padding_texels;
+                if (std::min(std::min(x, size.x() - x), std::min(y, size.y() - y)) <= 0) continue;
+                const std::uint32_t owner = owners.at(static_cast<int>(x), static_cast<int>(y));
                 if (owner == Owners::none) continue;
-                const auto& [on_plane, normal] = planes[owner % Owners::in_padding];
-                const float height = (point.position - on_plane).dot(normal);
-                if (std::abs(height) < fit_.reach) visit(point, spot, height);
+                const Eigen::Vector4f& plane = planes[owner % Owners::in_padding];
+                const float height = offset.dot(plane.head<3>()) + plane.w();
+                if (!(std::abs(height) < fit_.reach)) continue;
+                if (owner < Owners::in_padding) lower(point.claim, static_cast<std::uint8_t>(claim_for(height)));
+                if (hits != nullptr)
+                    found.emplace_back(Vec2(x, y), height, static_cast<std::uint32_t>(&point - grid.points().data()));
             }
         }
+        if (hits != nullptr) *hits = std::move(found);
     }
 
     /// The points that colour a patch: those that are its own, in the layer that is nearest to it.
-    [[nodiscard]] std::vector<Hit> find_hits(const Patch& patch, const PointGrid& grid,
-                                             const std::vector<std::uint32_t>& buckets) const {
+    [[nodiscard]] std::vector<Hit> own_hits(const Patch& patch, const PointGrid& grid, std::vector<Hit> hits) const {
         const float tie = 1 + claim_for(3 * fit_.closeness + 0.05F * fit_.spacing);
         const float areas_per_texel = std::min(1.0F, patch.texel / (4 * fit_.spacing));
         const auto area_along = [&](float texels) { return static_cast<int>(texels * areas_per_texel); };
         Grid<float> nearest(area_along(patch.width()) + 1, area_along(patch.height()) + 1, fit_.reach);
-        const auto nearest_at = [&](const Vec2& spot) -> float& {
-            return nearest.at(area_along(spot.x()), area_along(spot.y()));
+        const auto nearest_at = [&](const Hit& hit) -> float& {
+            return nearest.at(area_along(hit.spot.x()), area_along(hit.spot.y()));
         };
 
-        std::vector<Hit> hits;
-        for_each_near(patch, grid, buckets, true, [&](const PointGrid::Point& point, const Vec2& spot, float height) {
-            if (claim_for(height) > static_cast<float>(point.claim) + tie) return;
-            hits.push_back({spot, height, point.colour});
-            nearest_at(spot) = std::min(nearest_at(spot), std::abs(height));
+        std::erase_if(hits, [&](const Hit& hit) {
+            return claim_for(hit.height) > static_cast<float>(grid.points()[hit.point].claim) + tie;
         });
+        for (const Hit& hit : hits) nearest_at(hit) = std::min(nearest_at(hit), std::abs(hit.height));
         const float layer = std::max(fit_.spacing, 10 * fit_.closeness);
-        std::erase_if(hits, [&](const Hit& hit) { return std::abs(hit.height) > 1.5F * nearest_at(hit.spot) + layer; });
+        std::erase_if(hits, [&](const Hit& hit) { return std::abs(hit.height) > 1.5F * nearest_at(hit) + layer; });
         return hits;
     }
 
-    static bool paint_patch(const Patch& patch, const std::vector<Hit>& hits, Painting& painting) {
+    static bool paint_patch(const Patch& patch, const std::vector<Hit>& hits, const PointGrid& grid,
+                            Painting& painting) {
         if (hits.empty()) return false;
         Canvas canvas(patch.width(), patch.height());
-        for (const Hit& hit : hits) canvas.splat(hit.spot, to_levels(hit.colour));
+        for (const Hit& hit : hits) canvas.splat(hit.spot, grid.points()[hit.point].colour);
         if (!canvas.resolve(colour_smoothing)) return false;
         canvas.copy_to(patch, painting.colours);
         if (painting.normals) paint_relief(patch, hits, *painting.normals);
@@ -171,7 +172,7 @@ private:
     /// The slope of the points' height above the surface.
     static void paint_relief(const Patch& patch, const std::vector<Hit>& hits, Image& atlas) {
         Canvas heights(patch.width(), patch.height());
-        for (const Hit& hit : hits) heights.splat(hit.spot, Vec3::Constant(hit.height / patch.texel));
+        for (const Hit& hit : hits) heights.splat(hit.spot, Canvas::Sum(hit.height / patch.texel, 0, 0, 1));
         if (!heights.resolve(height_smoothing)) return;
         const auto height_at = [&](int x, int y) {
             return heights.at(std::clamp(x, 0, patch.width() - 1), std::clamp(y, 0, patch.height() - 1)).x();

@@ -52,8 +52,7 @@ struct Facet {
         constexpr float least_texels = 1e-6F;
         to_weights =
             std::abs(edges.determinant()) > least_texels ? Eigen::Matrix2f(edges.inverse()) : Eigen::Matrix2f::Zero();
-        normal = area_normal(mesh, mesh.triangles[index]).normalized();
-        if (normal.isZero()) normal = patch.chart->down.cross(patch.chart->across);
+        normal = patch.chart->normal_of(mesh, index);
     }
 
     [[nodiscard]] Vec3 weights_at(const Vec2& spot) const {
@@ -130,14 +129,15 @@ private:
         const int across = static_cast<int>(std::clamp(std::round(patch.texel / detail_), 1.0F, most_samples_across));
         // Per column of samples, the source triangle last seen there: a sample mostly shares a neighbour's.
         std::vector<std::uint32_t> recent(owners.width * across + 2, 0);
+        const float step = 1 / static_cast<float>(across);
         for (int row = top * across; row < bottom * across; ++row) {
+            const int y = row / across;
             for (int column = 0; column < owners.width * across; ++column) {
-                const int x = column / across;
-                const int y = row / across;
+                const int x = across == 1 ? column : column / across;
                 if (owners.at(x, y) == Owners::none) continue;
                 const Facet& facet = facets[owners.at(x, y) % Owners::in_padding];
-                const Vec3 weights =
-                    facet.weights_at((Eigen::Array2i(column, row).cast<float>() + 0.5F) / static_cast<float>(across));
+                const Vec3 weights = facet.weights_at(
+                    {(static_cast<float>(column) + 0.5F) * step, (static_cast<float>(row) + 0.5F) * step});
                 const Vec3 spot = position_on(mesh_, mesh_.triangles[facet.triangle], weights) + shift_;
                 const auto found = find(spot, facet.normal, std::span(recent).subspan(column).first<3>());
                 if (!found) continue;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "libscan/core/cloud.hpp"
+#include "libscan/core/mesh.hpp"
 
 namespace scan {
 
@@ -21,22 +22,11 @@ public:
     /// `shift` is added to the points, before anything else.
     PointGrid(const Cloud& cloud, const Vec3& shift, const Box& box, float cell);
 
-    /// Collects buckets, each once.
-    class Search {
-    public:
-        explicit Search(const PointGrid& grid) : grid_(grid), seen_(grid.starts_.size(), false) {}
+    /// The buckets that have points and may have some within `margin` of the triangles, rising.
+    [[nodiscard]] std::vector<std::uint32_t> buckets_near(const Mesh& mesh, std::span<const std::uint32_t> triangles,
+                                                          float margin) const;
 
-        /// Adds the buckets that may have points within `margin` of a triangle.
-        void add(const Vec3& a, const Vec3& b, const Vec3& c, float margin);
-
-        /// Returns the buckets, rising, and starts afresh.
-        [[nodiscard]] std::vector<std::uint32_t> take();
-
-    private:
-        const PointGrid& grid_;
-        std::vector<bool> seen_;
-        std::vector<std::uint32_t> found_;
-    };
+    [[nodiscard]] std::span<Point> points() const { return {points_.get(), starts_.back()}; }
 
     /// In the cloud's order.
     [[nodiscard]] std::span<Point> points(std::uint32_t bucket) const {
@@ -44,6 +34,8 @@ public:
     }
 
 private:
+    struct Search;
+
     [[nodiscard]] Eigen::Array3i cell_of(const Vec3& position) const {
         return ((position - box_.min()) * cells_per_metre_).array().cast<int>();
     }
@@ -51,7 +43,19 @@ private:
         return (x + y * row_step_ + z * layer_step_) & (most_buckets - 1);
     }
 
-    static constexpr std::uint32_t most_buckets = 1 << 19;
+    [[nodiscard]] std::uint32_t bucket_of(const Vec3& position) const {
+        const auto along = [&](int axis) {
+            return static_cast<int>((position[axis] - box_.min()[axis]) * cells_per_metre_);
+        };
+        return bucket_of(along(0), along(1), along(2));
+    }
+    [[nodiscard]] std::vector<std::uint32_t> copy_into_bins(const Cloud& cloud, const Vec3& shift, std::size_t bins);
+    void sort_bin(std::size_t bin, std::uint32_t begin, std::uint32_t end);
+
+    static constexpr std::uint32_t most_buckets = 1 << 20;
+
+    /// Points are sorted into bins of this many buckets first, so that both steps stay in the processor's cache.
+    static constexpr std::uint32_t bin_buckets = 1 << 12;
 
     Box box_;
     float cells_per_metre_;
