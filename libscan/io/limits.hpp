@@ -19,7 +19,9 @@ constexpr std::uint64_t line_bytes = 1U << 20;
 
 constexpr std::uint64_t zip_entries = 100'000;
 constexpr std::uint64_t zip_bytes = 16ULL << 30;  ///< All that is unpacked from one archive.
-constexpr std::uint64_t expansion = 100;          ///< Unpacked over packed size, past the first `free_bytes`.
+constexpr std::uint64_t zip_expansion = 50;       ///< Unpacked over packed size, past the first `free_bytes`.
+
+constexpr std::uint64_t expansion = 100;  ///< What a file may decode to, per byte, past the first `free_bytes`.
 constexpr std::uint64_t free_bytes = 64U << 20;
 
 /// A third-party decoder gets this much memory and `expansion` times its input; and a second, and more at this rate.

@@ -40,7 +40,11 @@ constexpr std::array writers{
     Writer{".ply", io::write_ply_cloud, io::encode_ply},
     Writer{".glb", io::write_glb_cloud, nullptr, encode_glb},
     Writer{".obj", io::write_obj_cloud, io::encode_obj},
+    Writer{".fbx", nullptr, nullptr, io::encode_fbx},
     Writer{".pcd", io::write_pcd_cloud},
+    Writer{".las", io::write_las_cloud},
+    Writer{".laz", io::write_laz_cloud},
+    Writer{".xyz", io::write_xyz_cloud},
 };
 
 std::string extension_of(const fs::path& file) {

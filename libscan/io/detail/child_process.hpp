@@ -12,7 +12,7 @@ namespace scan::io {
 
 /// Runs a third-party decoder in a forked process, with memory and processor time in proportion to its input. Those
 /// libraries trust the counts that a file gives, so a damaged one can crash them, hang them or fill the memory; here
-/// that becomes an InputError. They never run in this process, so no lock of theirs can be held across the fork.
+/// that becomes an InputError. They decode only there, so no other thread holds their locks at the fork.
 class ChildProcess {
 public:
     using Send = std::function<void(std::string_view)>;

@@ -22,6 +22,11 @@ constexpr Format off{"OFF", read_off};
 constexpr Format gltf{"glTF", read_gltf};
 constexpr Format fbx{"FBX", read_fbx};
 constexpr Format dae{"DAE", read_dae};
+constexpr Format las{"LAS", read_las};
+constexpr Format e57{"E57", read_e57};
+constexpr Format ptx{"PTX", read_ptx};
+constexpr Format xyz{"XYZ", read_xyz};
+constexpr Format zip{"ZIP", read_zip};
 
 constexpr std::size_t sample_bytes = 64U << 10;
 constexpr std::string_view known_formats = "PLY, PCD, LAS, LAZ, E57, PTS, PTX, XYZ, OBJ, STL, OFF, glTF, FBX or DAE";
@@ -40,6 +45,9 @@ bool is_text(std::string_view sample) {
 
 const Format* by_signature(std::string_view sample) {
     if (sample.starts_with("glTF")) return &gltf;
+    if (sample.starts_with("LASF")) return &las;
+    if (sample.starts_with("ASTM-E57")) return &e57;
+    if (sample.starts_with("PK\3\4") || sample.starts_with("PK\5\6")) return &zip;
     if (sample.starts_with("Kaydara FBX Binary") || sample.starts_with("; FBX")) return &fbx;
     return nullptr;
 }
@@ -60,6 +68,7 @@ const Format* by_keywords(std::string_view sample) {
         return &gltf;
     if (first.starts_with('<') && contains(sample, "<COLLADA")) return &dae;
     if (contains(sample, "FBXHeaderExtension")) return &fbx;
+    if (is_ptx(sample)) return &ptx;
     const bool has_vertices = contains(sample, "\nv ") || contains(sample, "\rv ") || contains(sample, "\nv\t");
     if (has_vertices || is_one_of(first, {"v", "mtllib"})) return &obj;
     return nullptr;
@@ -69,7 +78,9 @@ const Format* by_keywords(std::string_view sample) {
 const Format* by_extension(std::string_view extension, std::string_view sample) {
     if (extension == ".stl" && (!is_text(sample) || trimmed(sample).starts_with("solid"))) return &stl;
     if (extension == ".gltf" && trimmed(sample).starts_with('{')) return &gltf;
-    return nullptr;
+    if (!is_text(sample)) return nullptr;
+    if (extension == ".ptx" && to_count(trimmed(sample.substr(0, sample.find('\n')))) && std::ranges::count(sample, '\n') < 10) return &ptx;
+    return &xyz;
 }
 
 /// Fails for the files that people mistake for scans, or that hold a scan in a form that is not read.

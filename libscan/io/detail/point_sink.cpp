@@ -105,7 +105,21 @@ void PointSink::settle_zeros() {
     move_last_to(cloud_.normals, index);
 }
 
+/// Every batch has the same attributes, so the first decides.
+void PointSink::drop_blank_attributes() {
+    if (handed_on_ > 0) return;
+    if (std::ranges::all_of(cloud_.normals, [](const Vec3& normal) { return normal.isZero(); })) {
+        cloud_.normals = std::vector<Vec3>();
+        layout_.normals = false;
+    }
+    if (layout_.black_is_blank && std::ranges::all_of(cloud_.colours, [](const Rgb& colour) { return colour == Rgb{}; })) {
+        cloud_.colours = std::vector<Rgb>();
+        layout_.colours = false;
+    }
+}
+
 void PointSink::hand_on() {
+    drop_blank_attributes();
     take_(cloud_);
     handed_on_ += cloud_.points.size();
     cloud_.points.clear();
@@ -116,15 +130,7 @@ void PointSink::hand_on() {
 Cloud PointSink::finish() {
     if (!has_origin_) choose_origin();
     settle_zeros();
-    if (handed_on_ == 0) {
-        if (std::ranges::all_of(cloud_.normals, [](const Vec3& normal) { return normal.isZero(); })) {
-            cloud_.normals = std::vector<Vec3>();
-        }
-        if (layout_.black_is_blank &&
-            std::ranges::all_of(cloud_.colours, [](const Rgb& colour) { return colour == Rgb{}; })) {
-            cloud_.colours = std::vector<Rgb>();
-        }
-    }
+    drop_blank_attributes();
     if (take_ && !cloud_.points.empty()) hand_on();
     handed_on_ += cloud_.points.size();
     return std::exchange(cloud_, {});

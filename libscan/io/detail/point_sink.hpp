@@ -74,6 +74,7 @@ private:
     void keep(const Eigen::Vector3d& position, const Vec3& colour, const Vec3& normal);
     void choose_origin();
     void settle_zeros();
+    void drop_blank_attributes();
     void hand_on();
 
     Taker take_;

@@ -13,6 +13,14 @@ void read_off(Source& source, Reading& reading);
 void read_gltf(Source& source, Reading& reading);
 void read_fbx(Source& source, Reading& reading);
 void read_dae(Source& source, Reading& reading);
+void read_las(Source& source, Reading& reading);
+void read_e57(Source& source, Reading& reading);
+void read_ptx(Source& source, Reading& reading);
+void read_xyz(Source& source, Reading& reading);
+void read_zip(Source& source, Reading& reading);
+
+/// Whether text begins with the ten lines of a PTX header.
+[[nodiscard]] bool is_ptx(std::string_view sample);
 
 /// Whether the file is exactly as long as a binary STL file with the count that it gives.
 [[nodiscard]] bool is_binary_stl(const Source& source);

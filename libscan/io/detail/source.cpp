@@ -104,6 +104,12 @@ std::string Source::whole() const {
     return bytes;
 }
 
+std::string Source::handle() {
+    if (descriptor_ >= 0) return MemoryFile::path_of(descriptor_);
+    if (!memory_as_file_) memory_as_file_.emplace().append(memory_);
+    return memory_as_file_->path();
+}
+
 void Source::fail(std::string_view cause_and_remedy) const {
     throw InputError(fmt::format("{}: {}", name_, cause_and_remedy));
 }

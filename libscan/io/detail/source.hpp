@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "libscan/io/detail/memory_file.hpp"
+
 namespace scan::io {
 
 /// The bytes of a file or of memory, read through a small window so that a big file is never held whole.
@@ -55,6 +57,9 @@ public:
     void copy(std::uint64_t position, std::size_t count, char* target) const;
     [[nodiscard]] std::string whole() const;
 
+    /// A path at which a library can open these bytes while the source lasts.
+    [[nodiscard]] std::string handle();
+
     /// These throw InputError, with the name and, for the second, the number of the last line read.
     [[noreturn]] void fail(std::string_view cause_and_remedy) const;
     [[noreturn]] void fail_on_line(std::string_view cause_and_remedy) const;
@@ -74,6 +79,7 @@ private:
     std::string name_;
     int descriptor_ = -1;
     std::string_view memory_;  ///< Used when there is no descriptor.
+    std::optional<MemoryFile> memory_as_file_;
     std::uint64_t size_ = 0;
     std::string buffer_;
     std::string_view window_;  ///< Fetched and not yet taken.

@@ -15,6 +15,11 @@ void write_ply_cloud(OutputFile& output, const Cloud& cloud);
 void write_pcd_cloud(OutputFile& output, const Cloud& cloud);
 void write_obj_cloud(OutputFile& output, const Cloud& cloud);
 void write_glb_cloud(OutputFile& output, const Cloud& cloud);
+void write_las_cloud(OutputFile& output, const Cloud& cloud);
+void write_laz_cloud(OutputFile& output, const Cloud& cloud);
+void write_xyz_cloud(OutputFile& output, const Cloud& cloud);
+
+[[nodiscard]] std::string encode_fbx(const Scene& scene);
 
 [[nodiscard]] std::vector<FileContent> encode_ply(const std::filesystem::path& file, const Mesh& mesh);
 [[nodiscard]] std::vector<FileContent> encode_obj(const std::filesystem::path& file, const Mesh& mesh);

@@ -1,0 +1,36 @@
+#include "libscan/io/detail/memory_file.hpp"
+
+#include <system_error>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "libscan/core/error.hpp"
+
+namespace scan::io {
+namespace {
+
+[[noreturn]] void fail() {
+    throw MachineError("cannot hold a file in memory: " + std::generic_category().message(errno) + "; free some, or raise the limit");
+}
+
+}  // namespace
+
+MemoryFile::MemoryFile() : descriptor_(memfd_create("scan", MFD_CLOEXEC)) {
+    if (descriptor_ < 0) fail();
+}
+
+MemoryFile::~MemoryFile() {
+    close(descriptor_);
+}
+
+void MemoryFile::append(std::string_view bytes) const {
+    lseek(descriptor_, 0, SEEK_END);
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) fail();
+        if (written > 0) bytes.remove_prefix(written);
+    }
+}
+
+}  // namespace scan::io
