@@ -69,7 +69,8 @@ void limit_time(std::uint64_t input_bytes) {
 /// The child must not outlive its parent, run its handlers, print or dump core.
 void detach(int pipe) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGPROF}) std::signal(number, SIG_DFL);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGPROF, SIGSEGV, SIGBUS, SIGABRT, SIGFPE})
+        std::signal(number, SIG_DFL);
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
     const int nowhere = open("/dev/null", O_WRONLY);

@@ -22,7 +22,8 @@ struct Header {
 std::string read_xml(Source& source, const Header& header) {
     source.check_limit(header.xml_bytes, limits::free_bytes, "bytes of XML");
     std::string xml;
-    for (std::uint64_t position = header.xml_position; xml.size() < header.xml_bytes; position += page_bytes - position % page_bytes) {
+    for (std::uint64_t position = header.xml_position; xml.size() < header.xml_bytes;
+         position += page_bytes - position % page_bytes) {
         if (position % page_bytes >= page_content_bytes) source.fail_damaged("its E57 header is damaged");
         source.go_to({position});
         xml += source.take(std::min(page_content_bytes - position % page_bytes, header.xml_bytes - xml.size()));
@@ -30,7 +31,8 @@ std::string read_xml(Source& source, const Header& header) {
     return xml;
 }
 
-/// The XML parser under PDAL would fetch any entity or schema that the file names, so none may be named, in any encoding.
+/// The XML parser under PDAL would fetch any entity or schema that the file names, so none may be named, in any
+/// encoding.
 void check_self_contained(const Source& source, const std::string& xml) {
     const auto has = [&](std::string_view part) { return xml.find(part) != std::string::npos; };
     const std::string_view declaration = std::string_view(xml).substr(0, xml.find('>'));
@@ -52,7 +54,8 @@ void read_e57(Source& source, Reading& reading) {
     const std::string xml = lower_case(read_xml(source, header));
     check_self_contained(source, xml);
     reading.up_hint = Axis::z;
-    reading.points.start(source, {.colours = xml.find("<colorred ") != std::string::npos, .least_white = 255, .black_is_blank = true});
+    reading.points.start(
+        source, {.colours = xml.find("<colorred ") != std::string::npos, .least_white = 255, .black_is_blank = true});
     read_with_pdal(source, PdalFormat::e57, reading.points);
 }
 

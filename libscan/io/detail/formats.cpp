@@ -79,7 +79,9 @@ const Format* by_extension(std::string_view extension, std::string_view sample) 
     if (extension == ".stl" && (!is_text(sample) || trimmed(sample).starts_with("solid"))) return &stl;
     if (extension == ".gltf" && trimmed(sample).starts_with('{')) return &gltf;
     if (!is_text(sample)) return nullptr;
-    if (extension == ".ptx" && to_count(trimmed(sample.substr(0, sample.find('\n')))) && std::ranges::count(sample, '\n') < 10) return &ptx;
+    if (extension == ".ptx" && to_count(trimmed(sample.substr(0, sample.find('\n')))) &&
+        std::ranges::count(sample, '\n') < 10)
+        return &ptx;
     return &xyz;
 }
 

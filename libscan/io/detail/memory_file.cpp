@@ -11,7 +11,8 @@ namespace scan::io {
 namespace {
 
 [[noreturn]] void fail() {
-    throw MachineError("cannot hold a file in memory: " + std::generic_category().message(errno) + "; free some, or raise the limit");
+    throw MachineError("cannot hold a file in memory: " + std::generic_category().message(errno) +
+                       "; free some, or raise the limit");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "libscan/io/detail/pdal.hpp"
 
+#include <utility>
+
 #include <dlfcn.h>
 #include <pdal/PluginManager.hpp>
 #include <pdal/StageFactory.hpp>
@@ -83,7 +85,8 @@ pdal::Options writer_options(const std::string& path, const Cloud& cloud, const 
 std::filesystem::path e57_plugin() {
     Dl_info library{};
     dladdr(reinterpret_cast<const void*>(&pdal::Config::versionString), &library);
-    return std::filesystem::path(library.dli_fname ? library.dli_fname : "").parent_path() / "libpdal_plugin_reader_e57.so";
+    return std::filesystem::path(library.dli_fname ? library.dli_fname : "").parent_path() /
+           "libpdal_plugin_reader_e57.so";
 }
 
 void send_points(pdal::Stage& reader, const ChildProcess::Send& send) {
@@ -115,8 +118,10 @@ void decode(const std::string& path, PdalFormat format, const ChildProcess::Send
         return send_points(reader, send);
     }
     pdal::StageFactory factory;
-    pdal::Stage* reader = pdal::PluginManager<pdal::Stage>::loadPlugin(e57_plugin()) ? factory.createStage("readers.e57") : nullptr;
-    if (!reader) throw InputError(e57_plugin().string() + ": PDAL's E57 plugin cannot be loaded; install scan2scene again");
+    pdal::Stage* reader =
+        pdal::PluginManager<pdal::Stage>::loadPlugin(e57_plugin()) ? factory.createStage("readers.e57") : nullptr;
+    if (!reader)
+        throw InputError(e57_plugin().string() + ": PDAL's E57 plugin cannot be loaded; install scan2scene again");
     reader->setOptions(options);
     send_points(*reader, send);
 }
@@ -125,10 +130,12 @@ void decode(const std::string& path, PdalFormat format, const ChildProcess::Send
 
 std::uint64_t read_with_pdal(Source& source, PdalFormat format, PointSink& sink) {
     const std::string path = source.handle();
-    ChildProcess child(source, format == PdalFormat::laz ? "LAZ" : "E57", source.size(), [&](const ChildProcess::Send& send) { decode(path, format, send); });
+    ChildProcess child(source, format == PdalFormat::laz ? "LAZ" : "E57", source.size(),
+                       [&](const ChildProcess::Send& send) { decode(path, format, send); });
     std::uint64_t found = 0;
     for (std::string message = child.receive(); !message.empty(); message = child.receive()) {
-        for (const Sample& sample : load_all<Sample>(message)) sink.add(Eigen::Vector3d(sample.position.data()), Vec3(sample.colour.data()));
+        for (const Sample& sample : load_all<Sample>(message))
+            sink.add(Eigen::Vector3d(sample.position.data()), Vec3(sample.colour.data()));
         found += message.size() / sizeof(Sample);
         source.check_limit(found, std::min(limits::points, limits::expansion * source.size()), "points");
     }
@@ -149,7 +156,8 @@ void write_laz_with_pdal(OutputFile& output, const Cloud& cloud, const las::Grid
     }
     file.append(" ");  // PDAL does not tell if it ran out of room; this does.
     Source compressed{std::filesystem::path(file.path())};
-    while (compressed.remaining() > 1) output.write(compressed.take(std::min<std::uint64_t>(piece_bytes, compressed.remaining() - 1)));
+    while (compressed.remaining() > 1)
+        output.write(compressed.take(std::min<std::uint64_t>(piece_bytes, compressed.remaining() - 1)));
 }
 
 }  // namespace scan::io

@@ -112,7 +112,8 @@ void PointSink::drop_blank_attributes() {
         cloud_.normals = std::vector<Vec3>();
         layout_.normals = false;
     }
-    if (layout_.black_is_blank && std::ranges::all_of(cloud_.colours, [](const Rgb& colour) { return colour == Rgb{}; })) {
+    if (layout_.black_is_blank &&
+        std::ranges::all_of(cloud_.colours, [](const Rgb& colour) { return colour == Rgb{}; })) {
         cloud_.colours = std::vector<Rgb>();
         layout_.colours = false;
     }

@@ -21,7 +21,8 @@ struct Member {
 /// Members are unpacked into memory, never onto a disk, so their names can lead nowhere.
 class Archive {
 public:
-    explicit Archive(Source& source) : source_(source), zip_(zip_open(source.handle().c_str(), ZIP_RDONLY, nullptr), &zip_discard) {
+    explicit Archive(Source& source)
+        : source_(source), zip_(zip_open(source.handle().c_str(), ZIP_RDONLY, nullptr), &zip_discard) {
         if (!zip_) source.fail_damaged("the ZIP archive is damaged or cut short");
         const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
         source.check_limit(count, limits::zip_entries, "files");
@@ -42,22 +43,31 @@ public:
     std::string unpack(const Member& member) {
         constexpr std::size_t piece_bytes = 1U << 20;
         const std::uint64_t size = member.status.size;
-        const std::uint64_t allowed = std::min(limits::zip_bytes, limits::free_bytes + limits::zip_expansion * source_.size());
+        const std::uint64_t allowed =
+            std::min(limits::zip_bytes, limits::free_bytes + limits::zip_expansion * source_.size());
         const bool is_too_dense = size > limits::free_bytes && size / limits::zip_expansion > member.status.comp_size;
         if (is_too_dense || size > allowed - unpacked_) {
-            source_.fail(fmt::format("\"{}\" would unpack to {} bytes, past the limit of {} times its packed size or {} GB; if it is a "
-                                     "real scan, unpack it yourself", member.name, fmt::group_digits(size), limits::zip_expansion, limits::zip_bytes >> 30));
+            source_.fail(fmt::format(
+                "\"{}\" would unpack to {} bytes, past the limit of {} times its packed size or {} GB; if it is a "
+                "real scan, unpack it yourself",
+                member.name, fmt::group_digits(size), limits::zip_expansion, limits::zip_bytes >> 30));
         }
-        if (member.status.encryption_method != ZIP_EM_NONE) source_.fail("the ZIP archive has a password; unpack it yourself");
+        if (member.status.encryption_method != ZIP_EM_NONE)
+            source_.fail("the ZIP archive has a password; unpack it yourself");
         unpacked_ += size;
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(zip_.get(), member.status.index, 0), &zip_fclose);
-        if (!file) source_.fail(fmt::format("\"{}\" cannot be unpacked ({}); unpack it yourself", member.name, zip_strerror(zip_.get())));
+        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
+            zip_fopen_index(zip_.get(), member.status.index, 0), &zip_fclose);
+        if (!file)
+            source_.fail(fmt::format("\"{}\" cannot be unpacked ({}); unpack it yourself", member.name,
+                                     zip_strerror(zip_.get())));
         std::string bytes;
         bytes.reserve(size);
         std::string piece(piece_bytes, '\0');
         zip_int64_t got = 0;
-        while ((got = zip_fread(file.get(), piece.data(), piece.size())) > 0 && bytes.size() + got <= size) bytes.append(piece.data(), got);
-        if (got != 0 || bytes.size() != size) source_.fail_damaged(fmt::format("\"{}\" in the ZIP archive is damaged", member.name));
+        while ((got = zip_fread(file.get(), piece.data(), piece.size())) > 0 && bytes.size() + got <= size)
+            bytes.append(piece.data(), got);
+        if (got != 0 || bytes.size() != size)
+            source_.fail_damaged(fmt::format("\"{}\" in the ZIP archive is damaged", member.name));
         return bytes;
     }
 
@@ -70,8 +80,9 @@ private:
 
 /// Apps put several exports in one archive. The best has a texture, then the richest format, then the most bytes.
 const Member& choose_scan(const Source& source, const Archive& archive, Reading& reading) {
-    constexpr std::array<std::string_view, 17> richest_first{".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply", ".e57", ".laz", ".las",
-                                                             ".pcd", ".ptx", ".pts", ".xyz", ".stl", ".off", ".csv", ".txt"};
+    constexpr std::array<std::string_view, 17> richest_first{".glb", ".gltf", ".obj", ".fbx", ".dae", ".ply",
+                                                             ".e57", ".laz",  ".las", ".pcd", ".ptx", ".pts",
+                                                             ".xyz", ".stl",  ".off", ".csv", ".txt"};
     constexpr std::size_t first_plain_text = 15;
     const Member* best = nullptr;
     std::tuple<bool, std::size_t, std::uint64_t> best_rank;
@@ -83,13 +94,16 @@ const Member& choose_scan(const Source& source, const Archive& archive, Reading&
         const std::size_t place = std::ranges::find(richest_first, extension) - richest_first.begin();
         if (place == richest_first.size()) continue;
         scans += place < first_plain_text;
-        const bool says_textured = place < first_plain_text && fs::path(name).filename().string().starts_with("textured");
+        const bool says_textured =
+            place < first_plain_text && fs::path(name).filename().string().starts_with("textured");
         const std::tuple rank{!says_textured, place, ~member.status.size};
         if (!best || rank < best_rank) std::tie(best, best_rank) = std::pair{&member, rank};
     }
     if (has_usd && scans == 0) source.fail("USDZ is not read; export the scan as GLB or OBJ");
     if (!best) source.fail("the ZIP archive holds no scan; export a mesh or a point cloud, not photos or raw data");
-    if (scans > 1) reading.warn(source, fmt::format("it holds {} scans, and only \"{}\" is read; unpack it to use another", scans, best->name));
+    if (scans > 1)
+        reading.warn(source, fmt::format("it holds {} scans, and only \"{}\" is read; unpack it to use another", scans,
+                                         best->name));
     return *best;
 }
 
@@ -101,7 +115,8 @@ void read_zip(Source& source, Reading& reading) {
     const std::string bytes = archive.unpack(scan);
     if (bytes.starts_with("PK\3\4")) source.fail("it holds another ZIP archive; unpack it, and name the scan inside");
     reading.fetch = [&](const fs::path& name) -> std::optional<std::string> {
-        const auto found = archive.members().find(lower_case((fs::path(scan.name).parent_path() / name).lexically_normal().string()));
+        const auto found =
+            archive.members().find(lower_case((fs::path(scan.name).parent_path() / name).lexically_normal().string()));
         if (found == archive.members().end()) return std::nullopt;
         return archive.unpack(found->second);
     };

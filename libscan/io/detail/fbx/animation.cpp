@@ -15,7 +15,8 @@ struct Curves {
 
 Curves translation_curves(const Track& track) {
     Curves curves;
-    for (std::size_t i = 0; i < track.translations.size(); ++i) curves.add(track.times[i], track.translations[i].cast<double>());
+    for (std::size_t i = 0; i < track.translations.size(); ++i)
+        curves.add(track.times[i], track.translations[i].cast<double>());
     return curves;
 }
 
@@ -38,7 +39,8 @@ Curves rotation_curves(const Track& track) {
     return curves;
 }
 
-void add_curves(Document& document, const Curves& curves, Id layer, Id model, std::string_view name, std::string_view property) {
+void add_curves(Document& document, const Curves& curves, Id layer, Id model, std::string_view name,
+                std::string_view property) {
     constexpr std::int32_t linear_keys = 0x6104;
     constexpr std::array<std::string_view, 3> channels{"d|X", "d|Y", "d|Z"};
     if (curves.ticks.empty()) return;
@@ -69,7 +71,8 @@ Eigen::Vector3d euler_angles(const Eigen::Quaterniond& rotation, const Eigen::Ve
     const double cos_y = std::hypot(m(0, 0), m(1, 0));
     // In gimbal lock any Z will do, since X is found from it.
     const double z = cos_y > gimbal_lock ? std::atan2(m(1, 0), m(0, 0)) : radians(near.z());
-    const double x = std::atan2(std::sin(z) * m(0, 2) - std::cos(z) * m(1, 2), std::cos(z) * m(1, 1) - std::sin(z) * m(0, 1));
+    const double x =
+        std::atan2(std::sin(z) * m(0, 2) - std::cos(z) * m(1, 2), std::cos(z) * m(1, 1) - std::sin(z) * m(0, 1));
     const Eigen::Vector3d first = Eigen::Vector3d(x, std::atan2(-m(2, 0), cos_y), z) / radians(1);
     const Eigen::Vector3d second(first.x() + 180, 180 - first.y(), first.z() + 180);
     const auto wound = [&](const Eigen::Vector3d& angles) -> Eigen::Vector3d {
@@ -80,7 +83,8 @@ Eigen::Vector3d euler_angles(const Eigen::Quaterniond& rotation, const Eigen::Ve
 
 void add_clip(Document& document, const Clip& clip, const std::vector<Id>& models) {
     double seconds = 0;
-    for (const Track& track : clip.tracks) seconds = std::max<double>(seconds, track.times.empty() ? 0 : track.times.back());
+    for (const Track& track : clip.tracks)
+        seconds = std::max<double>(seconds, track.times.empty() ? 0 : track.times.back());
     const std::int64_t start = 0;
     const std::int64_t stop = std::llround(seconds * ticks_per_second);
     const std::string name = clip.name.empty() ? "clip" : clip.name;

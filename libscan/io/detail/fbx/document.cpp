@@ -22,7 +22,14 @@ void add_header(Record& root) {
     header.add("FBXVersion", version);
     header.add("EncryptionType", 0);
     Record& stamp = header.add("CreationTimeStamp");
-    for (const auto& [name, value] : {std::pair{"Version", 1000}, {"Year", 1970}, {"Month", 1}, {"Day", 1}, {"Hour", 10}, {"Minute", 0}, {"Second", 0}, {"Millisecond", 0}}) {
+    for (const auto& [name, value] : {std::pair{"Version", 1000},
+                                      {"Year", 1970},
+                                      {"Month", 1},
+                                      {"Day", 1},
+                                      {"Hour", 10},
+                                      {"Minute", 0},
+                                      {"Second", 0},
+                                      {"Millisecond", 0}}) {
         stamp.add(name, value);
     }
     header.add("Creator", creator);
@@ -37,7 +44,8 @@ void add_settings(Record& root) {
     Record& settings = root.add("GlobalSettings");
     settings.add("Version", 1000);
     Record& properties = settings.add("Properties70");
-    for (const auto& [name, axis] : {std::pair{"UpAxis", 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
+    for (const auto& [name, axis] :
+         {std::pair{"UpAxis", 1}, {"FrontAxis", 2}, {"CoordAxis", 0}, {"OriginalUpAxis", 1}}) {
         properties.set(name, "int", "Integer", "", axis);
         properties.set(fmt::format("{}Sign", name), "int", "Integer", "", 1);
     }

@@ -24,7 +24,8 @@ class Layers {
 public:
     explicit Layers(Record& geometry) : geometry_(geometry) {}
 
-    Record& add(const std::string& type, std::string_view name, std::string_view reference, std::string_view mapping = "ByPolygonVertex") {
+    Record& add(const std::string& type, std::string_view name, std::string_view reference,
+                std::string_view mapping = "ByPolygonVertex") {
         Record& element = geometry_.add(types_.emplace_back("LayerElement" + type), 0);
         element.add("Version", 101);
         element.add("Name", name);
@@ -50,11 +51,17 @@ private:
 
 void add_shading(Layers& layers, const Mesh& mesh) {
     const std::vector<CornerNormals> normals = corner_normals(mesh);
-    layers.add("Normal", "", "Direct").add("Normals", per_corner(mesh, [&](std::size_t i, std::size_t k) { return normals[i][k]; }));
-    if (mesh.uvs.empty() || std::ranges::none_of(mesh.materials, [](const Material& each) { return each.normal_map != nullptr; })) return;
+    layers.add("Normal", "", "Direct").add("Normals", per_corner(mesh, [&](std::size_t i, std::size_t k) {
+                                               return normals[i][k];
+                                           }));
+    if (mesh.uvs.empty() ||
+        std::ranges::none_of(mesh.materials, [](const Material& each) { return each.normal_map != nullptr; }))
+        return;
     const std::vector<CornerTangents> tangents = corner_tangents(mesh, normals);
     const auto tangent = [&](std::size_t i, std::size_t k) { return Vec3(tangents[i][k].head<3>()); };
-    const auto binormal = [&](std::size_t i, std::size_t k) { return Vec3(tangents[i][k].w() * normals[i][k].cross(tangent(i, k))); };
+    const auto binormal = [&](std::size_t i, std::size_t k) {
+        return Vec3(tangents[i][k].w() * normals[i][k].cross(tangent(i, k)));
+    };
     layers.add("Binormal", "UVMap", "Direct").add("Binormals", per_corner(mesh, binormal));
     layers.add("Tangent", "UVMap", "Direct").add("Tangents", per_corner(mesh, tangent));
 }
@@ -77,20 +84,24 @@ Id add_geometry(Document& document, const Mesh& mesh, std::string_view name) {
     add_shading(layers, mesh);
     if (!mesh.colours.empty()) {
         std::vector<double> colours;  // As sRGB, which is how Blender and the engines take them.
-        for (const auto& [red, green, blue] : mesh.colours) colours.insert(colours.end(), {red / 255.0, green / 255.0, blue / 255.0, 1});
+        for (const auto& [red, green, blue] : mesh.colours)
+            colours.insert(colours.end(), {red / 255.0, green / 255.0, blue / 255.0, 1});
         Record& layer = layers.add("Color", "Col", "IndexToDirect");
         layer.add("Colors", colours);
         layer.add("ColorIndex", corners);
     }
     if (!mesh.uvs.empty()) {
         Record& layer = layers.add("UV", "UVMap", "IndexToDirect");
-        layer.add("UV", per_corner(mesh, [&](std::size_t i, std::size_t k) { return Vec2(mesh.uvs[i][k].x(), 1 - mesh.uvs[i][k].y()); }));
+        layer.add("UV", per_corner(mesh, [&](std::size_t i, std::size_t k) {
+                      return Vec2(mesh.uvs[i][k].x(), 1 - mesh.uvs[i][k].y());
+                  }));
         std::iota(corners.begin(), corners.end(), 0);
         layer.add("UVIndex", corners);
     }
-    std::vector<std::int32_t> materials(mesh.material_ids.begin(), mesh.material_ids.end());
-    const char* mapping = materials.empty() ? "AllSame" : "ByPolygon";
-    if (materials.empty()) materials.push_back(0);
+    std::vector<std::int32_t> materials(std::max<std::size_t>(mesh.material_ids.size(), 1), 0);
+    std::ranges::copy(mesh.material_ids, materials.begin());
+    const char* mapping = mesh.material_ids.empty() ? "AllSame" : "ByPolygon";
+
     layers.add("Material", "", "IndexToDirect", mapping).add("Materials", materials);
     layers.finish();
     return geometry.id;

@@ -18,12 +18,14 @@ void Record::append_array(char type, std::size_t count, std::string_view bytes) 
     if (is_packed) {
         uLongf size = compressBound(bytes.size());
         packed.resize(size);
-        if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), Z_BEST_SPEED) != Z_OK) {
+        if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
+                      bytes.size(), Z_BEST_SPEED) != Z_OK) {
             throw std::bad_alloc();
         }
         bytes = std::string_view(packed).substr(0, size);
     }
-    append_scalar(type, std::array<std::uint32_t, 3>{static_cast<std::uint32_t>(count), is_packed, static_cast<std::uint32_t>(bytes.size())});
+    append_scalar(type, std::array<std::uint32_t, 3>{static_cast<std::uint32_t>(count), is_packed,
+                                                     static_cast<std::uint32_t>(bytes.size())});
     values_ += bytes;
 }
 

@@ -31,7 +31,8 @@ public:
 
     /// Adds an entry to a "Properties70" record.
     template <class... Values>
-    void set(std::string_view name, std::string_view type, std::string_view label, std::string_view flags, const Values&... values) {
+    void set(std::string_view name, std::string_view type, std::string_view label, std::string_view flags,
+             const Values&... values) {
         add("P", name, type, label, flags, values...);
     }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/format.h>
 #include <zlib.h>
 
@@ -21,15 +23,18 @@ void set_vector(Record& properties, std::string_view name, const Eigen::Vector3d
 
 void set_extra(Record& properties, const std::string& key, const Extra& extra) {
     if (const auto* text = std::get_if<std::string>(&extra)) return properties.set(key, "KString", "", "U", *text);
-    if (const auto* truth = std::get_if<bool>(&extra)) return properties.set(key, "bool", "", "U", std::int32_t{*truth});
+    if (const auto* truth = std::get_if<bool>(&extra))
+        return properties.set(key, "bool", "", "U", std::int32_t{*truth});
     const auto* whole = std::get_if<std::int64_t>(&extra);
-    if (whole && std::in_range<std::int32_t>(*whole)) return properties.set(key, "int", "Integer", "U", static_cast<std::int32_t>(*whole));
+    if (whole && std::in_range<std::int32_t>(*whole))
+        return properties.set(key, "int", "Integer", "U", static_cast<std::int32_t>(*whole));
     properties.set(key, "double", "Number", "U", whole ? static_cast<double>(*whole) : std::get<double>(extra));
 }
 
 class SceneWriter {
 public:
-    explicit SceneWriter(const Scene& scene) : scene_(scene), nodes_(nodes_for_export(scene)), transforms_(world_transforms(scene)) {}
+    explicit SceneWriter(const Scene& scene)
+        : scene_(scene), nodes_(nodes_for_export(scene)), transforms_(world_transforms(scene)) {}
 
     std::string write() {
         std::vector<std::uint8_t> is_joint(nodes_.size(), 0);
@@ -101,7 +106,8 @@ private:
 
         std::vector<Transform> binds;  // Per joint: from its frame to the scene's, when the mesh was bound.
         binds.reserve(skin.joints.size());
-        for (std::size_t i = 0; i < skin.joints.size(); ++i) binds.push_back(placing * inverse_bind(skin, i, mesh).inverse());
+        for (std::size_t i = 0; i < skin.joints.size(); ++i)
+            binds.push_back(placing * inverse_bind(skin, i, mesh).inverse());
         add_bind_pose(node, model, binds);
         document_.connect(add_deformer(node, binds), geometry);
     }

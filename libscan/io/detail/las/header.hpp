@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 
-
 #include "libscan/core/geometry.hpp"
 
 namespace scan::io::las {

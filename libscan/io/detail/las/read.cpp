@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "libscan/io/detail/binary.hpp"
-#include "libscan/io/detail/pdal.hpp"
 #include "libscan/io/detail/las/header.hpp"
+#include "libscan/io/detail/pdal.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/limits.hpp"
 
@@ -11,7 +11,6 @@ namespace scan::io {
 namespace {
 
 using las::Header;
-
 
 struct PointFormat {
     std::size_t least_bytes;
@@ -35,7 +34,8 @@ std::uint64_t count_points(const Source& source, const Header& header) {
     return count > 0 ? count : header.points;
 }
 
-void read_rows(Source& source, PointSink& sink, const Header& header, PointSink::Layout layout, std::size_t colour_byte) {
+void read_rows(Source& source, PointSink& sink, const Header& header, PointSink::Layout layout,
+               std::size_t colour_byte) {
     source.go_to({header.first_point_byte});
     const std::uint64_t room = source.remaining() / header.point_bytes;
     if (layout.count > room) source.fail_short(layout.count, room, "points");
@@ -43,7 +43,8 @@ void read_rows(Source& source, PointSink& sink, const Header& header, PointSink:
     const auto vector = [](std::array<double, 3> values) { return Eigen::Array3d(values.data()); };
     const Eigen::Array3d scale = vector(load_at<std::array<double, 3>>(source, offsetof(Header, scale)));
     const Eigen::Array3d offset = vector(load_at<std::array<double, 3>>(source, offsetof(Header, offset)));
-    if (!(scale.abs() > 0).all() || !(scale + offset).allFinite()) source.fail_damaged("its header's scale or offset is not a usable number");
+    if (!(scale.abs() > 0).all() || !(scale + offset).allFinite())
+        source.fail_damaged("its header's scale or offset is not a usable number");
     for (std::uint64_t i = 0; i < layout.count; ++i) {
         const char* row = source.take(header.point_bytes).data();
         const auto [x, y, z] = load<std::array<std::int32_t, 3>>(row);
@@ -53,13 +54,14 @@ void read_rows(Source& source, PointSink& sink, const Header& header, PointSink:
 }
 
 void read_compressed(Source& source, PointSink& sink, const Header& header, PointSink::Layout layout) {
-    
     const std::uint64_t count = layout.count;
     // The table of chunks comes last, so a file that was cut short lacks it.
     const auto table = load_at<std::int64_t>(source, header.first_point_byte);
-    if (table > 0 && static_cast<std::uint64_t>(table) + 8 > source.size()) source.fail_short(table + 8ULL, source.size(), "bytes");
+    if (table > 0 && static_cast<std::uint64_t>(table) + 8 > source.size())
+        source.fail_short(table + 8ULL, source.size(), "bytes");
     if (count > limits::expansion * source.size()) {
-        source.fail_damaged(fmt::format("the header promises {} points, which {} bytes cannot hold", fmt::group_digits(count), fmt::group_digits(source.size())));
+        source.fail_damaged(fmt::format("the header promises {} points, which {} bytes cannot hold",
+                                        fmt::group_digits(count), fmt::group_digits(source.size())));
     }
     layout.count = std::min(count, source.size());
     sink.start(source, layout);
@@ -73,12 +75,13 @@ void read_las(Source& source, Reading& reading) {
     constexpr std::uint8_t compression_bits = 0xC0;
     const auto header = load_at<Header>(source, 0);
     const std::size_t format = header.point_format & ~compression_bits;
-    if (header.major_version != 1 || format >= point_formats.size() || header.point_bytes < point_formats[format].least_bytes ||
-        header.first_point_byte < sizeof(Header)) {
+    if (header.major_version != 1 || format >= point_formats.size() ||
+        header.point_bytes < point_formats[format].least_bytes || header.first_point_byte < sizeof(Header)) {
         source.fail_damaged("its LAS header is damaged");
     }
     const std::size_t colour_byte = point_formats[format].colour_byte;
-    const PointSink::Layout layout{.count = count_points(source, header), .colours = colour_byte > 0, .least_white = 255, .black_is_blank = true};
+    const PointSink::Layout layout{
+        .count = count_points(source, header), .colours = colour_byte > 0, .least_white = 255, .black_is_blank = true};
     reading.up_hint = Axis::z;
     if (layout.count == 0) return;
     if (header.point_format & compression_bits) {

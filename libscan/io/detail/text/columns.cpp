@@ -32,7 +32,8 @@ Name to_name(std::string_view cell) {
         if (lower.ends_with(unit)) unit_start = lower.size() - unit.size();
     }
     Name name{letters_of(lower.substr(0, unit_start)), letters_of(lower.substr(unit_start))};
-    for (const std::string_view word : {"position", "pos", "coordinate", "coord", "cartesian", "point", "colour", "color", "diffuse", "scalar"}) {
+    for (const std::string_view word :
+         {"position", "pos", "coordinate", "coord", "cartesian", "point", "colour", "color", "diffuse", "scalar"}) {
         if (name.letters.starts_with(word)) name.letters.erase(0, word.size());
         if (name.letters.ends_with(word)) name.letters.resize(name.letters.size() - word.size());
     }
@@ -42,22 +43,33 @@ Name to_name(std::string_view cell) {
 std::optional<Triple> find_triple(const std::vector<Name>& names, Spellings spellings) {
     for (const auto& spelling : spellings) {
         Triple triple{};
-        for (std::size_t k = 0; k < 3; ++k) triple[k] = std::ranges::find(names, spelling[k], &Name::letters) - names.begin();
+        for (std::size_t k = 0; k < 3; ++k)
+            triple[k] = std::ranges::find(names, spelling[k], &Name::letters) - names.begin();
         if (std::ranges::max(triple) < names.size()) return triple;
     }
     return std::nullopt;
 }
 
 std::optional<Columns> columns_from_names(const std::vector<Name>& names) {
-    const auto position = find_triple(names, {{"x", "y", "z"}, {"easting", "northing", "elevation"}, {"easting", "northing", "height"},
-                                              {"easting", "northing", "z"}, {"east", "north", "height"}, {"east", "north", "up"},
-                                              {"e", "n", "h"}, {"e", "n", "z"}, {"x", "y", "elevation"}, {"x", "y", "height"}});
+    const auto position = find_triple(names, {{"x", "y", "z"},
+                                              {"easting", "northing", "elevation"},
+                                              {"easting", "northing", "height"},
+                                              {"easting", "northing", "z"},
+                                              {"east", "north", "height"},
+                                              {"east", "north", "up"},
+                                              {"e", "n", "h"},
+                                              {"e", "n", "z"},
+                                              {"x", "y", "elevation"},
+                                              {"x", "y", "height"}});
     if (!position) return std::nullopt;
     Columns columns{*position, find_triple(names, {{"r", "g", "b"}, {"red", "green", "blue"}, {"rf", "gf", "bf"}}),
                     find_triple(names, {{"nx", "ny", "nz"}, {"normalx", "normaly", "normalz"}}), names.size()};
     const std::string& unit = names[position->front()].unit;
     if (unit == "mm" || unit == "cm" || unit == "ft" || unit == "in") {
-        columns.doubt = fmt::format("its header gives the unit {0}, and coordinates are read as they are; pass --unit {0} to `level` or `process`", unit);
+        columns.doubt = fmt::format(
+            "its header gives the unit {0}, and coordinates are read as they are; pass --unit {0} to `level` or "
+            "`process`",
+            unit);
     }
     return columns;
 }
@@ -84,7 +96,8 @@ bool is_whole(double value) {
 
 bool are_levels(const Rows& rows, std::size_t first, double white) {
     return always(rows, first, [&](double a, double b, double c) {
-        return std::min({a, b, c}) >= 0 && std::max({a, b, c}) <= white && (white == 1 || (is_whole(a) && is_whole(b) && is_whole(c)));
+        return std::min({a, b, c}) >= 0 && std::max({a, b, c}) <= white &&
+               (white == 1 || (is_whole(a) && is_whole(b) && is_whole(c)));
     });
 }
 
@@ -106,7 +119,8 @@ double spread(const Rows& rows, std::size_t first) {
 }
 
 bool is_constant(const Rows& rows, std::size_t column) {
-    return std::ranges::all_of(rows, [&](const auto& row) { return row.size() <= column || row[column] == rows.front()[column]; });
+    return std::ranges::all_of(
+        rows, [&](const auto& row) { return row.size() <= column || row[column] == rows.front()[column]; });
 }
 
 /// Whether the first column holds labels, or numbers the rows.
@@ -117,7 +131,9 @@ bool has_labels(const Rows& rows) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (!is_whole(rows[i][0]) || rows[i][0] != rows[0][0] + static_cast<double>(i)) return false;
     }
-    const auto has_fractions = [&](std::size_t column) { return std::ranges::any_of(rows, [&](const auto& row) { return !is_whole(row[column]); }); };
+    const auto has_fractions = [&](std::size_t column) {
+        return std::ranges::any_of(rows, [&](const auto& row) { return !is_whole(row[column]); });
+    };
     return rows.size() >= convincing && rows[0].size() % 3 == 1 && has_fractions(1) && has_fractions(3);
 }
 
@@ -131,7 +147,8 @@ void find_colour(const Rows& rows, std::size_t first, bool is_pts, Columns& colu
     std::vector<std::size_t> starts;
     for (const double white : {255.0, 1.0, 65535.0}) {
         for (std::size_t start = first; start + 3 <= rows.front().size() && start < first + 5; ++start) {
-            const bool overlaps = columns.normal && start + 2 >= columns.normal->front() && start <= columns.normal->back();
+            const bool overlaps =
+                columns.normal && start + 2 >= columns.normal->front() && start <= columns.normal->back();
             if (!overlaps && are_levels(rows, start, white)) starts.push_back(start);
         }
         if (!starts.empty()) break;
@@ -142,7 +159,9 @@ void find_colour(const Rows& rows, std::size_t first, bool is_pts, Columns& colu
         const bool has_alpha = is_constant(rows, start + 3) && !is_constant(rows, start);
         const bool is_certain = is_pts || is_constant(rows, start) != is_constant(rows, start + 3);
         if (is_pts || !(has_alpha || (!is_certain && 2 * spread(rows, start) < spread(rows, start + 1)))) ++start;
-        if (!is_certain) columns.doubt = fmt::format("its colour is ambiguous, and is taken from columns {} to {}; {}", start + 1, start + 3, name_them);
+        if (!is_certain)
+            columns.doubt = fmt::format("its colour is ambiguous, and is taken from columns {} to {}; {}", start + 1,
+                                        start + 3, name_them);
     }
     columns.colour = triple_from(start);
 }
@@ -154,7 +173,8 @@ std::optional<Columns> columns_from_header(std::string_view line) {
     Cells cells;
     for (const char separator : {';', '|', '\t', ',', ' '}) {
         Dialect{separator}.split(line, cells);
-        if (separator == ' ') std::erase_if(cells, [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
+        if (separator == ' ')
+            std::erase_if(cells, [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
         std::vector<Name> names;
         std::ranges::transform(cells, std::back_inserter(names), to_name);
         if (auto columns = columns_from_names(names)) return columns;
@@ -166,18 +186,21 @@ Columns columns_from_values(const Rows& rows, bool is_pts) {
     Columns columns;
     if (!is_pts && has_labels(rows)) {
         columns.position = triple_from(1);
-        if (!std::isnan(rows[0][0])) columns.doubt = fmt::format("its first column counts up by one, so it is not taken for x; {}", name_them);
+        if (!std::isnan(rows[0][0]))
+            columns.doubt = fmt::format("its first column counts up by one, so it is not taken for x; {}", name_them);
     }
     const std::size_t first = columns.position.back() + 1;
     find_normal(rows, first, columns);
     find_colour(rows, first, is_pts, columns);
     if (columns.normal && !columns.colour && are_levels(rows, columns.normal->front(), 1)) {
-        columns.doubt = fmt::format("columns {} to {} are ambiguous: they may be normals, and are taken for colours from 0 to 1; {}",
-                                    columns.normal->front() + 1, columns.normal->back() + 1, name_them);
+        columns.doubt = fmt::format(
+            "columns {} to {} are ambiguous: they may be normals, and are taken for colours from 0 to 1; {}",
+            columns.normal->front() + 1, columns.normal->back() + 1, name_them);
         std::swap(columns.colour, columns.normal);
     }
     if (!columns.colour && !columns.normal && rows.front().size() >= first + 3) {
-        columns.doubt = fmt::format("its columns after z hold neither colours nor normals, and are left out; if they should, {}", name_them);
+        columns.doubt = fmt::format(
+            "its columns after z hold neither colours nor normals, and are left out; if they should, {}", name_them);
     }
     return columns;
 }

@@ -1,6 +1,7 @@
 #include "libscan/io/detail/text/dialect.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <set>
 
@@ -15,11 +16,13 @@ constexpr std::string_view digits = "0123456789";
 constexpr std::size_t npos = std::string_view::npos;
 
 std::string_view unquoted(std::string_view cell) {
-    const bool is_quoted = cell.size() >= 2 && (cell.front() == '"' || cell.front() == '\'') && cell.back() == cell.front();
+    const bool is_quoted =
+        cell.size() >= 2 && (cell.front() == '"' || cell.front() == '\'') && cell.back() == cell.front();
     return is_quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
 }
 
-/// Whether exactly three digits follow the `length` bytes at `place`, and one to three digits, not a lone zero, precede.
+/// Whether exactly three digits follow the `length` bytes at `place`, and one to three digits, not a lone zero,
+/// precede.
 bool may_part_thousands(std::string_view cell, std::size_t place, std::size_t length = 1) {
     const std::size_t start = cell.substr(0, place).find_last_not_of(digits) + 1;
     const std::size_t end = std::min(cell.find_first_not_of(digits, place + length), cell.size());
@@ -32,9 +35,11 @@ std::string ungrouped(std::string_view cell, char grouping) {
     std::string plain;
     for (std::size_t i = 0; i < cell.size();) {
         std::size_t skip = 0;
-        for (const std::string_view mark : {std::string_view(&grouping, 1), {" "}, {"'"}, {"\u00A0"}, {"\u202F"}, {"\u2019"}, {"\xA0"}}) {
+        for (const std::string_view mark :
+             {std::string_view(&grouping, 1), {" "}, {"'"}, {"\u00A0"}, {"\u202F"}, {"\u2019"}, {"\xA0"}}) {
             const bool at_end = (i == 0 || i + mark.size() == cell.size()) && mark != std::string_view(&grouping, 1);
-            if (cell.substr(i).starts_with(mark) && (at_end || may_part_thousands(cell, i, mark.size()))) skip = mark.size();
+            if (cell.substr(i).starts_with(mark) && (at_end || may_part_thousands(cell, i, mark.size())))
+                skip = mark.size();
         }
         if (skip == 0) plain += cell[i];
         i += std::max<std::size_t>(skip, 1);
@@ -51,7 +56,8 @@ bool is_whole(std::string_view cell) {
 void Dialect::split(std::string_view line, Cells& cells) const {
     cells.clear();
     if (separator == ' ') {
-        for (std::string_view word = next_word(line); !word.empty(); word = next_word(line)) cells.push_back(unquoted(word));
+        for (std::string_view word = next_word(line); !word.empty(); word = next_word(line))
+            cells.push_back(unquoted(word));
         return;
     }
     std::size_t start = 0;
@@ -80,7 +86,8 @@ std::optional<double> Dialect::number(std::string_view cell) const {
 
 std::size_t Dialect::count_numbers(const Cells& cells) const {
     return std::ranges::count_if(cells, [&](std::string_view cell) {
-        return !cell.empty() && (number(cell) || Dialect{separator, ','}.number(cell) || Dialect{separator, '.'}.number(cell));
+        return !cell.empty() &&
+               (number(cell) || Dialect{separator, ','}.number(cell) || Dialect{separator, '.'}.number(cell));
     });
 }
 
@@ -125,8 +132,9 @@ char find_grouping(const Source& source, const std::vector<Cells>& rows) {
     }
     if (seen[0].empty() || seen[1].empty() || (is_decimal[0] && is_decimal[1])) return 0;
     if (is_decimal[0] != is_decimal[1]) return marks[is_decimal[0] ? 1 : 0];
-    source.fail(fmt::format("it is ambiguous whether {} or {} has a mark between thousands; save the numbers without such marks",
-                            excerpt(seen[0]), excerpt(seen[1])));
+    source.fail(fmt::format(
+        "it is ambiguous whether {} or {} has a mark between thousands; save the numbers without such marks",
+        excerpt(seen[0]), excerpt(seen[1])));
 }
 
 void check_commas(const Source& source, const std::vector<Cells>& rows) {
@@ -151,8 +159,10 @@ void check_commas(const Source& source, const std::vector<Cells>& rows) {
     }
     if (std::ranges::none_of(rows, [](const Cells& row) { return row.size() >= halves; })) return;
     if (may_be_colours && has_bright && fraction_lengths.size() > 1) return;
-    source.fail("its commas are ambiguous: they may part the columns, or be decimal commas too; save it with semicolons between "
-                "the columns, or name every column in a first line such as x,y,z,r,g,b");
+    source.fail(
+        "its commas are ambiguous: they may part the columns, or be decimal commas too; save it with semicolons "
+        "between "
+        "the columns, or name every column in a first line such as x,y,z,r,g,b");
 }
 
 }  // namespace scan::io::text

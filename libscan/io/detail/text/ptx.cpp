@@ -23,10 +23,13 @@ Setup read_setup(Source& source, std::string_view first_line) {
         if (line > 0) rest = next_content_line(source);
         if (header_shape[line] == 1) {
             const std::optional<std::uint64_t> count = to_count(rest);
-            if (!count || *count > UINT32_MAX) source.fail_on_line(excerpt(rest) + " is not a scan's number of columns or rows; export the file again");
+            if (!count || *count > UINT32_MAX)
+                source.fail_on_line(excerpt(rest) +
+                                    " is not a scan's number of columns or rows; export the file again");
             setup.points *= *count;
         }
-        for (int axis = 0; axis < 3 && line >= first_matrix_line; ++axis) setup.transform(axis, line - first_matrix_line) = next_number(source, rest);
+        for (int axis = 0; axis < 3 && line >= first_matrix_line; ++axis)
+            setup.transform(axis, line - first_matrix_line) = next_number(source, rest);
     }
     return setup;
 }
@@ -62,7 +65,8 @@ void read_ptx(Source& source, Reading& reading) {
                 has_colours = count == with_colour;
                 reading.points.start(source, {.colours = *has_colours, .least_white = 255, .black_is_blank = true});
             }
-            if (*has_colours && count < with_colour && source.remaining() == 0) source.fail_short(setup.points, i, "points");
+            if (*has_colours && count < with_colour && source.remaining() == 0)
+                source.fail_short(setup.points, i, "points");
             reading.points.add(setup.transform * position, Eigen::Vector3d(&values[4]).cast<float>());
         }
     }

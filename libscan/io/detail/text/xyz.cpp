@@ -1,4 +1,5 @@
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -39,11 +40,17 @@ public:
         source_.go_to(start);
         if (!columns_.doubt.empty()) reading_.warn(source_, columns_.doubt);
         if (promised_) reading_.format = "PTS";
-        reading_.points.start(source_, {.count = estimate, .colours = columns_.colour.has_value(), .normals = columns_.normal.has_value()});
+        reading_.points.start(
+            source_,
+            {.count = estimate, .colours = columns_.colour.has_value(), .normals = columns_.normal.has_value()});
         while (const std::optional<std::string_view> line = next_row()) read_row(*line);
         if (promised_ && rows_ < *promised_) source_.fail_short(*promised_, rows_, "points");
-        if (promised_ && rows_ > *promised_) reading_.warn(source_, "it has more points than its count says, and all are read; check that it is one scan");
-        if (footer_) reading_.warn(source_, fmt::format("the text from line {} on is left out; remove it if it is no data", footer_->line + 1));
+        if (promised_ && rows_ > *promised_)
+            reading_.warn(source_,
+                          "it has more points than its count says, and all are read; check that it is one scan");
+        if (footer_)
+            reading_.warn(source_, fmt::format("the text from line {} on is left out; remove it if it is no data",
+                                               footer_->line + 1));
     }
 
 private:
@@ -74,7 +81,9 @@ private:
         if (numbers < 2) return false;
         const bool starts_with_number = dialect_.count_numbers({cells_.front()}) == 1;
         if (header_) return numbers >= 3 || starts_with_number;
-        const bool has_label = numbers >= 3 && numbers + 1 == cells_.size() && std::ranges::any_of(cells_, [](std::string_view cell) { return cell.find('.') != std::string_view::npos; });
+        const bool has_label =
+            numbers >= 3 && numbers + 1 == cells_.size() &&
+            std::ranges::any_of(cells_, [](std::string_view cell) { return cell.find('.') != std::string_view::npos; });
         return has_label || (starts_with_number && 2 * numbers > cells_.size());
     }
 
@@ -101,28 +110,36 @@ private:
         }
         if (lines.empty()) source_.fail("it holds no points; check the export's settings");
         std::vector<Cells> rows(lines.size());
-        for (std::size_t i = 0; i < lines.size(); ++i) dialect_.split(std::string_view(lines[i]).substr(0, lines[i].find(" #")), rows[i]);
+        for (std::size_t i = 0; i < lines.size(); ++i)
+            dialect_.split(std::string_view(lines[i]).substr(0, lines[i].find(" #")), rows[i]);
         dialect_.grouping = find_grouping(source_, rows);
         width_ = rows.front().size();
-        const bool header_fits = header_ && (header_->named == width_ || (header_->named > width_ && dialect_.separator != ' '));
+        const bool header_fits =
+            header_ && (header_->named == width_ || (header_->named > width_ && dialect_.separator != ' '));
         if (dialect_.separator == ',' && !header_fits) check_commas(source_, rows);
         columns_ = header_fits ? *header_ : columns_from_values(to_values(rows), promised_.has_value());
-        const bool needs_header = header_ && !header_fits && header_->named < width_ && header_->position != Triple{0, 1, 2};
-        if (needs_header) source_.fail(fmt::format("its header names {} columns but its rows have {}; name every column", header_->named, width_));
+        const bool needs_header =
+            header_ && !header_fits && header_->named < width_ && header_->position != Triple{0, 1, 2};
+        if (needs_header)
+            source_.fail(fmt::format("its header names {} columns but its rows have {}; name every column",
+                                     header_->named, width_));
         if (header_fits) width_ = header_->named;
-        return std::min<std::uint64_t>(limits::points, lines.size() * (bytes + bytes / 16) / (bytes - source_.remaining()));
+        return std::min<std::uint64_t>(limits::points,
+                                       lines.size() * (bytes + bytes / 16) / (bytes - source_.remaining()));
     }
 
     [[nodiscard]] std::vector<std::vector<double>> to_values(const std::vector<Cells>& rows) const {
         std::vector<std::vector<double>> values(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            for (const std::string_view cell : rows[i]) values[i].push_back(dialect_.number(cell).value_or(std::numeric_limits<double>::quiet_NaN()));
+            for (const std::string_view cell : rows[i])
+                values[i].push_back(dialect_.number(cell).value_or(std::numeric_limits<double>::quiet_NaN()));
         }
         return values;
     }
 
     void read_row(std::string_view line) {
-        const bool has_position = cells_.size() > columns_.position.back() && dialect_.number(cells_[columns_.position.back()]);
+        const bool has_position =
+            cells_.size() > columns_.position.back() && dialect_.number(cells_[columns_.position.back()]);
         if (!has_position && read_other_line(line)) return;
         if (footer_) {
             source_.go_to(*footer_);
@@ -130,11 +147,13 @@ private:
             source_.fail_on_line(text + " is not a row of numbers; remove the line, or begin it with #");
         }
         // Where a separator marks the columns, the last ones may be empty.
-        const bool ends_in_blanks = dialect_.separator != ' ' && std::ranges::count(line, dialect_.separator) + 1U >= width_;
+        const bool ends_in_blanks = dialect_.separator != ' ' &&
+                                    std::cmp_greater_equal(std::ranges::count(line, dialect_.separator) + 1, width_);
         if (ends_in_blanks && cells_.size() < width_) cells_.resize(width_);
         if (cells_.size() != width_ || width_ < 3) fail_width();
         ++rows_;
-        reading_.points.add(triple(columns_.position), triple(columns_.colour).cast<float>(), triple(columns_.normal).cast<float>());
+        reading_.points.add(triple(columns_.position), triple(columns_.colour).cast<float>(),
+                            triple(columns_.normal).cast<float>());
     }
 
     /// The count or header of a further scan, or text that may turn out to end the file.
@@ -144,17 +163,22 @@ private:
             return true;
         }
         if (const auto columns = columns_from_header(line)) return columns->position == columns_.position;
-        if (dialect_.number(cells_.front()) || (cells_.size() == width_ && dialect_.count_numbers(cells_) >= 2)) return false;
+        if (dialect_.number(cells_.front()) || (cells_.size() == width_ && dialect_.count_numbers(cells_) >= 2))
+            return false;
         if (!footer_) footer_ = row_start_;
         if (source_.mark().line > footer_->line + most_footer_lines) return false;
         return std::ranges::none_of(line, [](unsigned char c) { return c < ' ' && !is_blank(c); });
     }
 
     [[noreturn]] void fail_width() const {
-        if (promised_ && rows_ < *promised_ && source_.remaining() == 0) source_.fail_short(*promised_, rows_, "points");
-        if (width_ < 3) source_.fail_on_line(fmt::format("the row has {} values, and a point needs x, y and z; export all three", cells_.size()));
+        if (promised_ && rows_ < *promised_ && source_.remaining() == 0)
+            source_.fail_short(*promised_, rows_, "points");
+        if (width_ < 3)
+            source_.fail_on_line(
+                fmt::format("the row has {} values, and a point needs x, y and z; export all three", cells_.size()));
         source_.fail_on_line(fmt::format("the row has {} values, not {} like the first; {}", cells_.size(), width_,
-                                         source_.remaining() == 0 ? "if the file was cut short, export or copy it again" : "correct or remove the line"));
+                                         source_.remaining() == 0 ? "if the file was cut short, export or copy it again"
+                                                                  : "correct or remove the line"));
     }
 
     [[nodiscard]] Eigen::Vector3d triple(const std::optional<Triple>& columns) const {
@@ -190,7 +214,9 @@ void read_xyz(Source& source, Reading& reading) {
 void write_xyz_cloud(OutputFile& output, const Cloud& cloud) {
     write_rows(output, cloud.points.size(), [&](std::size_t i, std::string& text) {
         print_position(text, cloud.origin, cloud.points[i]);
-        if (!cloud.colours.empty()) fmt::format_to(std::back_inserter(text), " {} {} {}", cloud.colours[i][0], cloud.colours[i][1], cloud.colours[i][2]);
+        if (!cloud.colours.empty())
+            fmt::format_to(std::back_inserter(text), " {} {} {}", cloud.colours[i][0], cloud.colours[i][1],
+                           cloud.colours[i][2]);
         text += '\n';
     });
 }
