@@ -56,7 +56,7 @@ void read_e57(Source& source, Reading& reading) {
     reading.up_hint = Axis::z;
     reading.points.start(
         source, {.colours = xml.find("<colorred ") != std::string::npos, .least_white = 255, .black_is_blank = true});
-    read_with_pdal(source, PdalFormat::e57, reading.points);
+    read_with_pdal(source, PdalFormat::e57, reading);
 }
 
 }  // namespace scan::io

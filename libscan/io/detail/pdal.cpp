@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <dlfcn.h>
+#include <fmt/format.h>
 #include <pdal/PluginManager.hpp>
 #include <pdal/StageFactory.hpp>
 #include <pdal/Streamable.hpp>
@@ -26,10 +27,13 @@ constexpr std::array position_fields{Id::X, Id::Y, Id::Z};
 constexpr std::array colour_fields{Id::Red, Id::Green, Id::Blue};
 constexpr pdal::point_count_t points_at_a_time = 10'000;
 
+enum class State : std::uint32_t { measured, doubtful, missing };
+
 /// A point as it crosses from the decoder's process.
 struct Sample {
     std::array<double, 3> position;
     std::array<float, 3> colour;
+    State state;
 };
 
 class CloudStage : public pdal::Reader, public pdal::Streamable {
@@ -89,6 +93,14 @@ std::filesystem::path e57_plugin() {
            "libpdal_plugin_reader_e57.so";
 }
 
+/// E57 marks a point 1 if only its direction is sure, and 2 if nothing is. A direction is of use only with a range.
+State state_of(const pdal::PointRef& point) {
+    const int mark = point.hasDim(Id::Omit) ? point.getFieldAs<int>(Id::Omit) : 0;
+    if (mark == 0) return State::measured;
+    const bool has_range = point.hasDim(Id::SphericalRange) && point.getFieldAs<double>(Id::SphericalRange) > 0;
+    return mark == 1 && has_range ? State::doubtful : State::missing;
+}
+
 void send_points(pdal::Stage& reader, const ChildProcess::Send& send) {
     std::vector<Sample> samples;
     pdal::StreamCallbackFilter sink;
@@ -99,7 +111,7 @@ void send_points(pdal::Stage& reader, const ChildProcess::Send& send) {
             sample.position[k] = point.getFieldAs<double>(position_fields[k]);
             if (point.hasDim(Id::Red)) sample.colour[k] = point.getFieldAs<std::uint16_t>(colour_fields[k]);
         }
-        if (point.hasDim(Id::Omit) && point.getFieldAs<int>(Id::Omit) != 0) sample.position[0] = NAN;
+        sample.state = state_of(point);
         if (samples.size() == points_at_a_time) send(bytes_of(std::exchange(samples, {})));
         return true;
     });
@@ -128,16 +140,27 @@ void decode(const std::string& path, PdalFormat format, const ChildProcess::Send
 
 }  // namespace
 
-std::uint64_t read_with_pdal(Source& source, PdalFormat format, PointSink& sink) {
+std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading) {
     const std::string path = source.handle();
     ChildProcess child(source, format == PdalFormat::laz ? "LAZ" : "E57", source.size(),
                        [&](const ChildProcess::Send& send) { decode(path, format, send); });
     std::uint64_t found = 0;
+    std::uint64_t doubtful = 0;
     for (std::string message = child.receive(); !message.empty(); message = child.receive()) {
-        for (const Sample& sample : load_all<Sample>(message))
-            sink.add(Eigen::Vector3d(sample.position.data()), Vec3(sample.colour.data()));
+        for (const Sample& sample : load_all<Sample>(message)) {
+            doubtful += sample.state == State::doubtful;
+            if (sample.state == State::missing) {
+                reading.points.drop();
+            } else {
+                reading.points.add(Eigen::Vector3d(sample.position.data()), Vec3(sample.colour.data()));
+            }
+        }
         found += message.size() / sizeof(Sample);
         source.check_limit(found, std::min(limits::points, limits::expansion * source.size()), "points");
+    }
+    if (doubtful > 0) {
+        reading.warn(source, fmt::format("the scanner marked the range of {} points as unreliable, and they are kept; if they show as "
+                                         "false surfaces, export it without invalid points", fmt::group_digits(doubtful)));
     }
     return found;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscan/io/detail/las/header.hpp"
-#include "libscan/io/detail/point_sink.hpp"
+#include "libscan/io/detail/reading.hpp"
 #include "libscan/io/files.hpp"
 
 /// The formats that PDAL handles. Coordinate systems are ignored, so it needs no data of PROJ or GDAL.
@@ -9,8 +9,8 @@ namespace scan::io {
 
 enum class PdalFormat { laz, e57 };
 
-/// Decodes in a child process into `sink`, which must have been started. Returns the number of points found.
-std::uint64_t read_with_pdal(Source& source, PdalFormat format, PointSink& sink);
+/// Decodes in a child process into `reading.points`, which must have been started. Returns the number of points found.
+std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading);
 
 void write_laz_with_pdal(OutputFile& output, const Cloud& cloud, const las::Grid& grid);
 

@@ -2,6 +2,8 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <fcntl.h>
+#include <unistd.h>
 #include <zip.h>
 
 #include "libscan/io/detail/readers.hpp"
@@ -18,11 +20,19 @@ struct Member {
     zip_stat_t status;
 };
 
+/// Null if it is no archive.
+zip_t* open_zip(Source& source) {
+    const int descriptor = open(source.handle().c_str(), O_RDONLY | O_CLOEXEC);
+    zip_t* zip = zip_fdopen(descriptor, 0, nullptr);  // It takes the descriptor only if it succeeds.
+    if (!zip && descriptor >= 0) close(descriptor);
+    return zip;
+}
+
 /// Members are unpacked into memory, never onto a disk, so their names can lead nowhere.
 class Archive {
 public:
     explicit Archive(Source& source)
-        : source_(source), zip_(zip_open(source.handle().c_str(), ZIP_RDONLY, nullptr), &zip_discard) {
+        : source_(source), zip_(open_zip(source), &zip_discard) {
         if (!zip_) source.fail_damaged("the ZIP archive is damaged or cut short");
         const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
         source.check_limit(count, limits::zip_entries, "files");

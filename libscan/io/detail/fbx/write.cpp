@@ -126,6 +126,12 @@ private:
         for (std::size_t i = 0; i < binds.size(); ++i) add_entry(models_[scene_.skins[*node.skin].joints[i]], binds[i]);
     }
 
+    /// Of the node above the skeleton, which Blender makes the armature.
+    [[nodiscard]] Transform armature_transform(const Skin& skin) const {
+        const std::optional<std::size_t> parent = nodes_[std::ranges::min(skin.joints)].parent;
+        return parent ? transforms_[*parent] : Transform::Identity();
+    }
+
     Id add_deformer(const Node& node, const std::vector<Transform>& binds) {
         const Skin& skin = scene_.skins[*node.skin];
         std::vector<std::vector<std::int32_t>> vertices(skin.joints.size());
@@ -137,6 +143,7 @@ private:
                 weights[influence.joints[k]].push_back(influence.weights[k]);
             }
         }
+        const Transform armature = armature_transform(skin);
         const Object deformer = document_.add("Deformer", node.name, "Deformer", "Skin");
         deformer.record.add("Version", 101);
         deformer.record.add("Link_DeformAcuracy", 50.0);  // So spelt by the format.
@@ -150,6 +157,7 @@ private:
             }
             cluster.record.add("Transform", matrix_of(binds[i].inverse()));
             cluster.record.add("TransformLink", matrix_of(binds[i]));
+            cluster.record.add("TransformAssociateModel", matrix_of(armature));
             document_.connect(cluster.id, deformer.id);
             document_.connect(models_[skin.joints[i]], cluster.id);
         }

@@ -53,7 +53,7 @@ void read_rows(Source& source, PointSink& sink, const Header& header, PointSink:
     }
 }
 
-void read_compressed(Source& source, PointSink& sink, const Header& header, PointSink::Layout layout) {
+void read_compressed(Source& source, Reading& reading, const Header& header, PointSink::Layout layout) {
     const std::uint64_t count = layout.count;
     // The table of chunks comes last, so a file that was cut short lacks it.
     const auto table = load_at<std::int64_t>(source, header.first_point_byte);
@@ -64,8 +64,8 @@ void read_compressed(Source& source, PointSink& sink, const Header& header, Poin
                                         fmt::group_digits(count), fmt::group_digits(source.size())));
     }
     layout.count = std::min(count, source.size());
-    sink.start(source, layout);
-    const std::uint64_t found = read_with_pdal(source, PdalFormat::laz, sink);
+    reading.points.start(source, layout);
+    const std::uint64_t found = read_with_pdal(source, PdalFormat::laz, reading);
     if (found < count) source.fail_short(count, found, "points");
 }
 
@@ -86,7 +86,7 @@ void read_las(Source& source, Reading& reading) {
     if (layout.count == 0) return;
     if (header.point_format & compression_bits) {
         reading.format = "LAZ";
-        read_compressed(source, reading.points, header, layout);
+        read_compressed(source, reading, header, layout);
     } else {
         read_rows(source, reading.points, header, layout, colour_byte);
     }
