@@ -49,7 +49,8 @@ void read_mesh(benchmark::State& state, const char* name) {
 
 [[maybe_unused]] const bool registered = [] {
     const auto add = [](const std::string& title, auto function, std::initializer_list<const char*> names) {
-        for (const char* name : names) benchmark::RegisterBenchmark(title + name, function, name)->Unit(benchmark::kMillisecond)->UseRealTime();
+        for (const char* name : names)
+            benchmark::RegisterBenchmark(title + name, function, name)->Unit(benchmark::kMillisecond)->UseRealTime();
     };
     add("read_cloud/", read_cloud, {"a.ply", "a.las", "a.laz", "a.xyz"});
     add("write_cloud/", write_cloud, {"a.ply", "a.laz"});

@@ -159,8 +159,11 @@ std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading
         source.check_limit(found, std::min(limits::points, limits::expansion * source.size()), "points");
     }
     if (doubtful > 0) {
-        reading.warn(source, fmt::format("the scanner marked the range of {} points as unreliable, and they are kept; if they show as "
-                                         "false surfaces, export it without invalid points", fmt::group_digits(doubtful)));
+        reading.warn(
+            source,
+            fmt::format("the scanner marked the range of {} points as unreliable, and they are kept; if they show as "
+                        "false surfaces, export it without invalid points",
+                        fmt::group_digits(doubtful)));
     }
     return found;
 }

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <memory>
 
-#include <fmt/format.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <zip.h>
 
@@ -31,8 +31,7 @@ zip_t* open_zip(Source& source) {
 /// Members are unpacked into memory, never onto a disk, so their names can lead nowhere.
 class Archive {
 public:
-    explicit Archive(Source& source)
-        : source_(source), zip_(open_zip(source), &zip_discard) {
+    explicit Archive(Source& source) : source_(source), zip_(open_zip(source), &zip_discard) {
         if (!zip_) source.fail_damaged("the ZIP archive is damaged or cut short");
         const zip_int64_t count = zip_get_num_entries(zip_.get(), 0);
         source.check_limit(count, limits::zip_entries, "files");

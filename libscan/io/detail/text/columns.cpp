@@ -62,7 +62,13 @@ std::optional<Columns> columns_from_names(const std::vector<Name>& names) {
                                               {"x", "y", "elevation"},
                                               {"x", "y", "height"}});
     if (!position) return std::nullopt;
-    Columns columns{*position, find_triple(names, {{"r", "g", "b"}, {"red", "green", "blue"}, {"rf", "gf", "bf"}, {"rot", "grn", "blau"}, {"rouge", "vert", "bleu"}, {"rojo", "verde", "azul"}}),
+    Columns columns{*position,
+                    find_triple(names, {{"r", "g", "b"},
+                                        {"red", "green", "blue"},
+                                        {"rf", "gf", "bf"},
+                                        {"rot", "grn", "blau"},
+                                        {"rouge", "vert", "bleu"},
+                                        {"rojo", "verde", "azul"}}),
                     find_triple(names, {{"nx", "ny", "nz"}, {"normalx", "normaly", "normalz"}}), names.size()};
     const std::string& unit = names[position->front()].unit;
     if (unit == "mm" || unit == "cm" || unit == "ft" || unit == "in") {
