@@ -38,5 +38,21 @@ list(APPEND embedded
   report/licences.txt ${bundle}/licences.txt
   report/main.js ${bundle}/main.js
   report/page.css ${bundle}/page.css
-  report/page.html ${web}/page.html
-  engines/blender/import_scene.py ${PROJECT_SOURCE_DIR}/tools/blender/import_scene.py)
+  report/page.html ${web}/page.html)
+
+# Embeds the files below a folder of the checkout that match the patterns after it, with `prefix` before their paths.
+macro(embed_folder prefix folder)
+  set(patterns ${ARGN})
+  list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${folder} ${patterns})
+  foreach(name IN LISTS names)
+    list(APPEND embedded ${prefix}/${name} ${PROJECT_SOURCE_DIR}/${folder}/${name})
+  endforeach()
+endmacro()
+
+# An export for an engine carries all that is embedded under engines/ENGINE. Unity skips folders that end in "~".
+set(package engines/unity/com.scan2scene.factory)
+embed_folder(engines/blender tools/blender *.py)
+embed_folder(${package} tools/unity *.cs *.asmdef package.json)
+embed_folder(${package}/Runtime/Goap libgoap/csharp *.cs)
+embed_folder(${package}/libgoap~ libgoap *.cpp *.hpp *.h CMakeLists.txt LICENSE*)

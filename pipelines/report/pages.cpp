@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/core/detail/parallel.hpp"
 #include "libscan/io/image_codec.hpp"
 #include "pipelines/report/page/data.hpp"
 #include "pipelines/report/page/html.hpp"
@@ -32,11 +33,7 @@ std::string replay_note(const Replay& replay, const Validation& validation) {
     return note;
 }
 
-std::vector<scan::FileContent> make_files(const Validation& validation, bool is_checked,
-                                          const std::filesystem::path& folder) {
-    const Survey survey = make_survey(validation, is_checked);
-    const TopView view = make_top_view(survey);
-    const Plan plan = draw_plan(validation, survey, view);
+std::string page_text(const Validation& validation, const Survey& survey, const TopView& view, const Plan& plan) {
     const Replay replay = choose_replay(validation);
     std::map<std::string_view, std::string> slots;
     slots["title"] = fmt::format("{}: {}", html::escaped(survey.title), verdict_word(validation.report, survey));
@@ -47,10 +44,19 @@ std::vector<scan::FileContent> make_files(const Validation& validation, bool is_
     slots["tables"] = shift_sections(validation, survey) + assets_section(validation);
     slots["data"] = page_data(validation, survey, view, replay);
     slots["script"] = embedded_file("report/main.js").value();
+    return html::filled("report/page.html", std::move(slots));
+}
 
-    std::vector<scan::FileContent> files;
-    files.push_back({folder / "report.html", html::filled("report/page.html", std::move(slots))});
-    files.push_back({folder / "plan.png", scan::encode_png(plan.image).bytes});
+std::vector<scan::FileContent> make_files(const Validation& validation, bool is_checked,
+                                          const std::filesystem::path& folder) {
+    const Survey survey = make_survey(validation, is_checked);
+    const TopView view = make_top_view(survey);
+    const Plan plan = draw_plan(validation, survey, view);
+    std::vector<scan::FileContent> files{{folder / "report.html"}, {folder / "plan.png"}};
+    const auto encode = [&](std::size_t i) {
+        files[i].bytes = i == 0 ? page_text(validation, survey, view, plan) : scan::encode_png(plan.image).bytes;
+    };
+    scan::parallel_for(files.size(), encode, 1);
     return files;
 }
 

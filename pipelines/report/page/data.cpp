@@ -13,7 +13,7 @@
 namespace scan2scene {
 namespace {
 
-constexpr scan::Metres cut_height = 2.2;  // Above the lintels of doors, and below most ceilings.
+constexpr scan::Metres cut_height = 1.9;  // Above heads, and below the lintels of doors.
 
 Json pack_point(const scan::PlanPoint& point) {
     return {rounded(point.x(), 3), rounded(point.y(), 3)};

@@ -37,11 +37,22 @@ std::string_view heading_of(Code code) {
     return {};
 }
 
-/// Messages start with users' names, whose case is theirs, so only a remedy gets a capital.
+/// A message may start with a user's name, whose case is theirs.
+bool starts_with_article(std::string_view message) {
+    return message.starts_with("the ") || message.starts_with("a ") || message.starts_with("an ");
+}
+
+/// With a full stop, and with the commands between backticks as code.
 std::string sentence(std::string text, bool needs_capital) {
     if (text.empty()) return text;
     if (needs_capital && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
-    return html::escaped(text) + (text.ends_with('.') || text.ends_with('?') ? "" : ".");
+    std::string markup = html::escaped(text) + (text.ends_with('.') || text.ends_with('?') ? "" : ".");
+    for (std::size_t open = markup.find("`scan2scene"); open != std::string::npos; open = markup.find("`scan2scene")) {
+        const std::size_t close = markup.find('`', open + 1);
+        if (close == std::string::npos) break;
+        markup.replace(close, 1, "</code>").replace(open, 1, "<code>");
+    }
+    return markup;
 }
 
 std::string finding_item(const Finding& finding, std::size_t index) {
@@ -54,7 +65,7 @@ std::string finding_item(const Finding& finding, std::size_t index) {
                        R"(<span class="message">{4}</span><span class="remedy">{5}</span><small>{6}</small>)"
                        "</button></li>",
                        index, index + 1, name(finding.severity), heading_of(finding.code),
-                       sentence(finding.message, false), sentence(finding.remedy, true), html::escaped(source));
+                       sentence(finding.message, starts_with_article(finding.message)), sentence(finding.remedy, true), html::escaped(source));
 }
 
 std::string_view headline_of(const Report& report, const Survey& survey) {

@@ -93,7 +93,9 @@ public:
         }
         if (finding.ends) draw_opening(pixel_of((*finding.ends)[0]), pixel_of((*finding.ends)[1]), ink);
         const Pixel target = pixel_of(spot);
-        const std::string measure = measure_of(finding);
+        const auto is_same = [&](const Pixel& other) { return (other - target).norm() < pin_radius; };
+        const std::string measure = std::ranges::any_of(measured_, is_same) ? "" : measure_of(finding);
+        if (!measure.empty()) measured_.push_back(target);
         const double text_width = measure.empty() ? 0 : canvas_.text_width(measure, 16) + 16;
         const auto place = claim({target, target}, {2 * pin_radius + text_width, 2 * pin_radius}, 26, false);
         if (!place) return;
@@ -185,6 +187,7 @@ private:
     Eigen::Vector2i corner_;
     PixelBox frame_;
     std::vector<PixelBox> taken_;
+    std::vector<Pixel> measured_;  ///< Several findings may share one opening.
 };
 
 }  // namespace

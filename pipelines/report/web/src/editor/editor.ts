@@ -78,6 +78,7 @@ export function startEditor(data: PageData): void {
   bindForm(draft, data);
   bindText(draft, data.layout.file);
   bindStoreys(plan, data);
+  draft.select(draft.layout.zones[0]);
   const buttons = {
     undo: draft.undo.bind(draft),
     "zoom-in": plan.zoom.bind(plan, ZOOM_STEP),

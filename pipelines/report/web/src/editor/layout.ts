@@ -65,7 +65,10 @@ function fieldsOf(value: unknown): Fields {
 /** From [x, z] or [x, y, z]. */
 function spotOf(value: unknown, fallback = 0): { at: Point; height: number | undefined } {
   const numbers = listOf(value).map((item) => quantity(item, fallback));
-  return { at: [numbers[0] ?? fallback, numbers.at(-1) ?? fallback], height: numbers.length > 2 ? numbers[1] : undefined };
+  return {
+    at: [numbers[0] ?? fallback, numbers.at(-1) ?? fallback],
+    height: numbers.length > 2 ? numbers[1] : undefined,
+  };
 }
 
 function readZone(fields: Fields, index: number, built: Zone | undefined): LayoutZone {
@@ -104,7 +107,9 @@ export function readLayout(text: string, built: (name: string) => Zone | undefin
   if (error) throw new Error(error.message.split("\n")[0]?.replace(/:$/, ""));
   const root = fieldsOf(document.toJS({ maxAliasCount: 100_000 }));
   // A Map keeps the order of names that look like numbers.
-  const assets = (document.toJS({ mapAsMap: true, maxAliasCount: 100_000 }) as Map<string, unknown> | null)?.get("assets");
+  const assets = (document.toJS({ mapAsMap: true, maxAliasCount: 100_000 }) as Map<string, unknown> | null)?.get(
+    "assets",
+  );
   const unlisted = Array.isArray(root.place) || !(assets instanceof Map) ? [] : [...assets.keys()].map(word);
   const placements = unlisted.length > 0 ? unlisted.map((asset) => ({ asset })) : listOf(root.place);
   return {
@@ -144,7 +149,12 @@ function moved(source: string, item: Item, change: Change): string {
     const shift = ([x, z]: Point): Point => [x + at[0] - item.at[0], z + at[1] - item.at[1]];
     const outline = change.outline ?? item.outline.map(shift);
     if (outline.every((corner, i) => same(corner, item.outline[i] ?? corner))) return text;
-    return setKey(text, path, "polygon", outline.map((corner) => written(corner, item.height)));
+    return setKey(
+      text,
+      path,
+      "polygon",
+      outline.map((corner) => written(corner, item.height)),
+    );
   }
   const leavesAsset = item.list === "zones" && item.shape === "near" && !same(at, item.at);
   if (!same(at, item.at)) text = setKey(text, path, "at", written(at, item.height), leavesAsset ? "near" : "at");
@@ -158,7 +168,13 @@ function moved(source: string, item: Item, change: Change): string {
 /** The layout's text with one item changed. Values that stay the same keep their spelling. */
 export function changed(layout: Layout, item: Item, change: Change): string {
   const mustList = item.list === "place" && layout.unlisted.length > 0;
-  const listed = mustList ? append(layout.text, "place", layout.unlisted.map((asset) => ({ asset }))) : layout.text;
+  const listed = mustList
+    ? append(
+        layout.text,
+        "place",
+        layout.unlisted.map((asset) => ({ asset })),
+      )
+    : layout.text;
   let text = moved(listed, item, change);
   if (text === listed && item.list === "place") return layout.text;
   for (const key of ["name", "tag", "capacity"] as const) {

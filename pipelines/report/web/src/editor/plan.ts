@@ -121,7 +121,9 @@ export class Plan {
 
   /** A sprite shows its asset as it was built. This takes it to where the draft has it. */
   private movement(sprite: Sprite): string {
-    const [before, now] = [this.draft.original, this.draft.layout].map((layout) => layout.place[sprite.placement ?? -1]);
+    const [before, now] = [this.draft.original, this.draft.layout].map(
+      (layout) => layout.place[sprite.placement ?? -1],
+    );
     if (!before || !now) return "";
     const back = minus([0, 0], before.at).join(" ");
     return `translate(${now.at.join(" ")}) rotate(${String(before.turn - now.turn)}) translate(${back})`;
@@ -175,7 +177,12 @@ export class Plan {
     const [sprite, before] = [this.spriteOf(item), this.draft.original.place[item.index]];
     if (!sprite || !before) return [];
     const [width, depth] = sprite.size;
-    const corners: Point[] = [[0, 0], [width, 0], [width, depth], [0, depth]];
+    const corners: Point[] = [
+      [0, 0],
+      [width, 0],
+      [width, depth],
+      [0, depth],
+    ];
     const offset = minus(sprite.corner, before.at);
     return corners.map((corner) => plus(item.at, turned(plus(offset, corner), item.turn - before.turn)));
   }

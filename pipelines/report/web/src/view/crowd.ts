@@ -76,7 +76,9 @@ export class Crowd {
   }
 
   static async load(shift: Shift, playback: Playback, whereabouts: Whereabouts, stage: Stage): Promise<Crowd> {
-    const models = await Promise.all(shift.models.map(({ glb }) => new GLTFLoader().parseAsync(bytesOf(glb).buffer, "")));
+    const models = await Promise.all(
+      shift.models.map(({ glb }) => new GLTFLoader().parseAsync(bytesOf(glb).buffer, "")),
+    );
     return new Crowd(models, shift, playback, whereabouts, stage);
   }
 

@@ -1,11 +1,25 @@
 // The scene's own meshes, with the buildings cut open.
 
-import { Box3, BufferGeometry, Group, LineBasicMaterial, LineSegments, Mesh, MeshLambertMaterial } from "three";
-import { RepeatWrapping, SRGBColorSpace, type Texture, TextureLoader, Vector3 } from "three";
+import {
+  BackSide,
+  Box3,
+  BufferGeometry,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshLambertMaterial,
+} from "three";
+import { DoubleSide, FrontSide, RepeatWrapping, SRGBColorSpace, type Texture, TextureLoader, Vector3 } from "three";
 
 import { type SceneData } from "../data";
+import { Ground } from "./backs";
 import { type Stage } from "./stage";
 import { forEachTriangle, unpack } from "./unpack";
+
+type Surface = Mesh<BufferGeometry, MeshLambertMaterial>;
+
+const BACK_BRIGHTNESS = 0.45;
 
 async function loadTexture(url: string): Promise<Texture> {
   const texture = await new TextureLoader().loadAsync(url);
@@ -21,7 +35,12 @@ function addSection(mesh: Mesh, height: number, ends: Vector3[]): void {
   const above = Float32Array.from({ length: positions.count }, (_, index) => place(index).y - height);
   const cross = (from: number, to: number): void => {
     const [first = 0, second = 0] = [above[from], above[to]];
-    if (first > 0 !== second > 0) ends.push(place(from).clone().lerp(place(to), first / (first - second)));
+    if (first > 0 !== second > 0)
+      ends.push(
+        place(from)
+          .clone()
+          .lerp(place(to), first / (first - second)),
+      );
   };
   forEachTriangle(mesh.geometry, (a, b, c) => {
     cross(a, b);
@@ -32,7 +51,7 @@ function addSection(mesh: Mesh, height: number, ends: Vector3[]): void {
 
 export class Factory {
   readonly bounds = new Box3();
-  private readonly buildings: Mesh[] = [];
+  private readonly buildings: Surface[] = [];
   private readonly contents: { mesh: Mesh; base: number }[] = [];
   /** The line of the cut. It also shows the near walls, which are seen through from behind. */
   private readonly section = new LineSegments(new BufferGeometry(), new LineBasicMaterial({ color: 0x2b3442 }));
@@ -49,6 +68,7 @@ export class Factory {
           map: textures[part.texture ?? -1] ?? null,
           vertexColors: part.hasColours,
           flatShading: true,
+          side: node.isBuilding ? FrontSide : DoubleSide,
           clippingPlanes: node.isBuilding ? [stage.cut] : null,
         });
         const mesh = new Mesh(geometries[node.mesh]?.[i], material);
@@ -58,6 +78,7 @@ export class Factory {
         factory.take(mesh, node.isBuilding);
       });
     }
+    factory.addBacks();
     stage.scene.add(group);
     return factory;
   }
@@ -70,7 +91,17 @@ export class Factory {
     for (const { mesh, base } of this.contents) mesh.visible = base < height;
   }
 
-  private take(mesh: Mesh, isBuilding: boolean): void {
+  private addBacks(): void {
+    const ground = new Ground(this.buildings, this.bounds);
+    for (const mesh of this.buildings) {
+      const material = Object.assign(mesh.material.clone(), { side: BackSide });
+      material.clippingPlanes = mesh.material.clippingPlanes;
+      material.color.multiplyScalar(BACK_BRIGHTNESS);
+      mesh.add(new Mesh(ground.innerFaces(mesh), material));
+    }
+  }
+
+  private take(mesh: Surface, isBuilding: boolean): void {
     mesh.geometry.computeBoundingBox();
     const box = (mesh.geometry.boundingBox ?? new Box3()).clone().applyMatrix4(mesh.matrix);
     this.bounds.union(box);

@@ -1,6 +1,15 @@
 // What can be laid over the floor: zones, the navmesh and guessed floor.
 
-import { type BufferGeometry, DataTexture, Group, LinearFilter, Mesh, type Object3D, RepeatWrapping, Vector3 } from "three";
+import {
+  type BufferGeometry,
+  DataTexture,
+  Group,
+  LinearFilter,
+  Mesh,
+  type Object3D,
+  RepeatWrapping,
+  Vector3,
+} from "three";
 
 import { type PageData, tagColour } from "../data";
 import { html, swatch } from "../dom";
@@ -18,7 +27,10 @@ export function zoneLayer(data: PageData, stage: Stage, labels: Labels): Object3
   data.zones.forEach(({ name, tag, outline, position }, i) => {
     const colour = tagColour(data, tag);
     group.add(new Mesh(patch(outline, [], position[1]), paint(stage, colour, 0.38)));
-    group.add(new Mesh(border(outline, position[1], 0.06), paint(stage, colour, 1)));
+    // The white edge sets the zone off from a floor of any colour.
+    group.add(new Mesh(border(outline, position[1], 0.11), paint(stage, 0xffffff, 0.85)));
+    const line = new Mesh(border(outline, position[1], 0.055), paint(stage, colour, 1));
+    group.add(Object.assign(line, { renderOrder: 1 }));
     if (i >= MOST_ZONE_LABELS) return;
     // At the edge nearest to the camera, where it does not cover whoever stands in the zone.
     const corners = outline.map(([x, z]) => new Vector3(x, position[1], z));
@@ -51,6 +63,7 @@ function stripes(): DataTexture {
 export function guessedLayer(data: PageData, stage: Stage): Object3D {
   const material = Object.assign(paint(stage, GUESSED_COLOUR, 1), { map: stripes() });
   const group = new Group();
-  for (const { outline, holes, height } of data.guessedFloor) group.add(new Mesh(patch(outline, holes, height), material));
+  for (const { outline, holes, height } of data.guessedFloor)
+    group.add(new Mesh(patch(outline, holes, height), material));
   return group;
 }

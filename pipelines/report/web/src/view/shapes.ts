@@ -11,7 +11,14 @@ export const LIFT = 0.04;
 
 export function paint(stage: Stage, color: ColorRepresentation, opacity: number): MeshBasicMaterial {
   const clippingPlanes = [stage.cut];
-  return new MeshBasicMaterial({ color, opacity, clippingPlanes, transparent: true, depthWrite: false, side: DoubleSide });
+  return new MeshBasicMaterial({
+    color,
+    opacity,
+    clippingPlanes,
+    transparent: true,
+    depthWrite: false,
+    side: DoubleSide,
+  });
 }
 
 /** Its texture coordinates are metres. */
@@ -26,7 +33,11 @@ export function patch(outline: Point[], holes: Point[][], height: number): Buffe
 export function ribbon(corners: Vector3[], width: number): BufferGeometry {
   const points = corners.slice(1).flatMap((to, i) => {
     const from = corners[i] ?? to;
-    const along = to.clone().sub(from).setY(0).setLength(width / 2);
+    const along = to
+      .clone()
+      .sub(from)
+      .setY(0)
+      .setLength(width / 2);
     const across = new Vector3(-along.z, 0, along.x);
     const [start, end] = [from.clone().sub(along), to.clone().add(along)];
     const [a, b] = [start.clone().sub(across), start.clone().add(across)];
@@ -37,5 +48,8 @@ export function ribbon(corners: Vector3[], width: number): BufferGeometry {
 }
 
 export function border(outline: Point[], height: number, width: number): BufferGeometry {
-  return ribbon([...outline, ...outline.slice(0, 1)].map(([x, z]) => new Vector3(x, height, z)), width);
+  return ribbon(
+    [...outline, ...outline.slice(0, 1)].map(([x, z]) => new Vector3(x, height, z)),
+    width,
+  );
 }

@@ -1,6 +1,6 @@
 // Draws the chosen finding where it is, and flies there.
 
-import { Box3, BufferGeometry, CylinderGeometry, Group, Mesh, RingGeometry, Vector3 } from "three";
+import { BufferGeometry, CylinderGeometry, Group, Mesh, RingGeometry, Vector3 } from "three";
 
 import { type Finding } from "../data";
 import { html } from "../dom";
@@ -10,7 +10,7 @@ import { type Stage } from "./stage";
 
 const COLOURS = { error: 0xe5322d, warning: 0xf08c00 };
 const OPENING_HEIGHT = 1.8;
-const SURROUNDINGS = 1.8;
+const SURROUNDINGS = 2.3;
 const TILT = 0.72;
 
 /** A pane that fills the opening, with a post on either side and a bar on the floor. */
@@ -19,13 +19,21 @@ function opening([first, second]: [Vector3, Vector3]): [BufferGeometry, number][
   const pane = new BufferGeometry().setFromPoints([first, second, top(second), first, top(second), top(first)]);
   const post = ({ x, y, z }: Vector3): BufferGeometry =>
     new CylinderGeometry(0.015, 0.015, OPENING_HEIGHT).translate(x, y + OPENING_HEIGHT / 2, z);
-  return [[pane, 0.3], [post(first), 1], [post(second), 1], [ribbon([first, second], 0.05), 1]];
+  return [
+    [pane, 0.3],
+    [post(first), 1],
+    [post(second), 1],
+    [ribbon([first, second], 0.05), 1],
+  ];
 }
 
 function ring({ x, y, z }: Vector3): [BufferGeometry, number][] {
   const flat = (inner: number, outer: number): BufferGeometry =>
     new RingGeometry(inner, outer, 48).rotateX(-Math.PI / 2).translate(x, y + LIFT, z);
-  return [[flat(0.5, 0.56), 1], [flat(0, 0.5), 0.2]];
+  return [
+    [flat(0.5, 0.56), 1],
+    [flat(0, 0.5), 0.2],
+  ];
 }
 
 export class Spotlight {
@@ -56,19 +64,24 @@ export class Spotlight {
     const spot = new Vector3(...finding.position);
     const [first, second] = (finding.ends ?? []).map((end) => new Vector3(...end));
     this.shapes = first && second ? opening([first, second]) : ring(spot);
-    this.shapes.push([ribbon(finding.route.map((corner) => new Vector3(...corner)), 0.07), 0.9]);
+    this.shapes.push([
+      ribbon(
+        finding.route.map((corner) => new Vector3(...corner)),
+        0.07,
+      ),
+      0.9,
+    ]);
     for (const [geometry, opacity] of this.shapes) {
       const material = paint(this.stage, COLOURS[finding.severity], opacity);
       this.group.add(new Mesh(geometry, Object.assign(material, { depthTest: false, clippingPlanes: null })));
     }
     this.label.className = `measure ${finding.severity}`;
     this.label.textContent = finding.label;
-    this.labelSpot = finding.label ? spot.clone().setY(spot.y + OPENING_HEIGHT / 2) : undefined;
+    const middle = spot.clone().setY(spot.y + OPENING_HEIGHT / 2);
+    this.labelSpot = finding.label ? middle : undefined;
 
     const bearing = first && second ? this.facing(second.clone().sub(first)) : this.stage.bearing;
-    const around = new Box3(spot.clone(), spot.clone()).expandByVector(new Vector3(SURROUNDINGS, 0, SURROUNDINGS));
-    around.max.y += OPENING_HEIGHT;
-    this.stage.show(around, bearing, TILT);
+    this.stage.closeIn(middle, SURROUNDINGS, bearing, TILT);
   }
 
   /** The bearing that looks almost straight through an opening, from the side that the camera is on. */

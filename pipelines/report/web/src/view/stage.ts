@@ -8,7 +8,8 @@ import { prefersStillness } from "../dom";
 
 const FIELD_OF_VIEW = 30;
 const FLIGHT_MILLISECONDS = 800;
-const FILLED_SHARE = 0.93;
+/** Of the top of the view, less a margin. */
+const SLOPE = Math.tan((FIELD_OF_VIEW / 2) * (Math.PI / 180)) * 0.95;
 
 export class Stage {
   readonly scene = new Scene();
@@ -30,7 +31,7 @@ export class Stage {
     this.renderer.localClippingEnabled = true;
     const sun = new DirectionalLight(0xffffff, 1.25);
     sun.position.set(-0.45, 1, 0.65);
-    this.scene.add(new HemisphereLight(0xffffff, 0x8d96a3, 2.6), sun);
+    this.scene.add(new HemisphereLight(0xffffff, 0xa9b0ba, 2.9), sun);
 
     this.controls = new OrbitControls(this.camera, canvas);
     Object.assign(this.controls, { maxPolarAngle: Math.PI * 0.49, screenSpacePanning: false, zoomToCursor: true });
@@ -85,7 +86,17 @@ export class Stage {
   /** Brings all of `box` into sight, from `tilt` radians off the vertical. */
   show(box: Box3, bearing: number, tilt: number, isSudden = prefersStillness()): void {
     const view = new Spherical(1, tilt, bearing);
-    const target = this.frame(box, view);
+    this.fly(this.frame(box, view), view, isSudden);
+  }
+
+  /** Puts `spot` in the middle, with at least `radius` metres in sight all round it. */
+  closeIn(spot: Vector3, radius: number, bearing: number, tilt: number): void {
+    const distance = radius / SLOPE / Math.min(this.camera.aspect, 1);
+    this.fly(spot, new Spherical(distance, tilt, bearing), prefersStillness());
+  }
+
+  private fly(target: Vector3, view: Spherical, isSudden: boolean): void {
+    const { phi: tilt, theta: bearing } = view;
     const startTarget = this.controls.target.clone();
     const start = new Spherical().setFromVector3(this.camera.position.clone().sub(startTarget));
     const swing = Math.atan2(Math.sin(bearing - start.theta), Math.cos(bearing - start.theta));
@@ -95,7 +106,11 @@ export class Stage {
       const eased = share * share * (3 - 2 * share);
       const radius = start.radius + (view.radius - start.radius) * eased;
       this.controls.target.lerpVectors(startTarget, target, eased);
-      this.camera.position.setFromSphericalCoords(radius, start.phi + (tilt - start.phi) * eased, start.theta + swing * eased);
+      this.camera.position.setFromSphericalCoords(
+        radius,
+        start.phi + (tilt - start.phi) * eased,
+        start.theta + swing * eased,
+      );
       this.camera.position.add(this.controls.target);
       this.controls.update();
       if (share < 1) this.redraw();
@@ -108,16 +123,21 @@ export class Stage {
   /** Sets the radius of `view` at which `box` just fills the picture, and returns the spot to look at. */
   private frame(box: Box3, view: Spherical): Vector3 {
     const { min, max } = box;
-    const corners = [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
+    const corners = [min.x, max.x].flatMap((x) =>
+      [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))),
+    );
     const back = new Vector3().setFromSpherical(view);
     const right = new Vector3(0, 1, 0).cross(back).normalize();
     const up = back.clone().cross(right);
-    const slope = Math.tan((FIELD_OF_VIEW / 2) * (Math.PI / 180)) * FILLED_SHARE;
     const eye = new Vector3();
     let distance = -Infinity;
-    for (const [axis, spread] of [[right, slope * this.camera.aspect], [up, slope]] as const) {
+    for (const [axis, spread] of [
+      [right, SLOPE * this.camera.aspect],
+      [up, SLOPE],
+    ] as const) {
       // The two sides of the view that just touch the box meet at the eye.
-      const reach = (sign: number): number => Math.max(...corners.map((corner) => sign * corner.dot(axis) + spread * corner.dot(back)));
+      const reach = (sign: number): number =>
+        Math.max(...corners.map((corner) => sign * corner.dot(axis) + spread * corner.dot(back)));
       eye.addScaledVector(axis, (reach(1) - reach(-1)) / 2);
       distance = Math.max(distance, (reach(1) + reach(-1)) / 2 / spread);
     }

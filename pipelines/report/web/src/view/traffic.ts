@@ -1,6 +1,16 @@
 // The heat map: how many walks cross each piece of floor, over all runs.
 
-import { Color, DataTexture, Group, LinearFilter, Mesh, type Object3D, PlaneGeometry, SRGBColorSpace, Vector3 } from "three";
+import {
+  Color,
+  DataTexture,
+  Group,
+  LinearFilter,
+  Mesh,
+  type Object3D,
+  PlaneGeometry,
+  SRGBColorSpace,
+  Vector3,
+} from "three";
 
 import { type PageData, storeyOf } from "../data";
 import { LIFT, paint } from "./shapes";
@@ -61,7 +71,12 @@ class HeatGrid {
       colour.convertLinearToSRGB();
       pixels.set([colour.r * 255, colour.g * 255, colour.b * 255, Math.min(level * 4, 0.85) * 255], index * 4);
     });
-    const settings = { colorSpace: SRGBColorSpace, magFilter: LinearFilter, minFilter: LinearFilter, needsUpdate: true };
+    const settings = {
+      colorSpace: SRGBColorSpace,
+      magFilter: LinearFilter,
+      minFilter: LinearFilter,
+      needsUpdate: true,
+    };
     return Object.assign(new DataTexture(new Uint8Array(pixels.buffer), this.columns, this.rows), settings);
   }
 }

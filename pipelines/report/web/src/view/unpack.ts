@@ -1,6 +1,13 @@
 // Reads the triangles that pipelines/report/page/packing.cpp writes.
 
-import { BufferAttribute, BufferGeometry, Color, InterleavedBuffer, InterleavedBufferAttribute, SRGBColorSpace } from "three";
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  SRGBColorSpace,
+} from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 
 import { bytesOf, type Packed } from "../data";

@@ -18,7 +18,10 @@ import { Whereabouts } from "./whereabouts";
 const OVERVIEW_TILT = 0.74;
 const CLICK_PIXELS = 5;
 
-function setControl(id: string, change: Partial<Pick<HTMLInputElement, "checked" | "min" | "max" | "valueAsNumber">>): void {
+function setControl(
+  id: string,
+  change: Partial<Pick<HTMLInputElement, "checked" | "min" | "max" | "valueAsNumber">>,
+): void {
   Object.assign(byId(id, HTMLInputElement), change).dispatchEvent(new Event("input"));
 }
 

@@ -41,7 +41,7 @@ function spotsAround(centre: Vector3, floor: Triangle[]): Vector3[] {
       return Math.hypot(nearest.x, nearest.z) < 0.05 && Math.abs(nearest.y) < 0.3;
     });
   const spiral = Array.from({ length: CANDIDATE_SPOTS }, (_, i) =>
-    new Vector3().setFromCylindricalCoords(ELBOW_ROOM * Math.sqrt(i * 0.7 + 0.6), i * GOLDEN_ANGLE, 0).add(centre),
+    new Vector3().setFromCylindricalCoords(ELBOW_ROOM * Math.sqrt(i * 0.7 + 1.3), i * GOLDEN_ANGLE, 0).add(centre),
   );
   const shares = [1, 0.8, 0.6, 0.4, 0.2];
   return [centre, ...spiral.filter((spot) => shares.every((share) => isFloor(centre.clone().lerp(spot, share))))];

@@ -1,0 +1,126 @@
+using System;
+using System.Linq;
+
+namespace Scan2Scene
+{
+    /// <summary>A position in Unity's coordinates.</summary>
+    public struct Spot
+    {
+        public float X, Y, Z;
+    }
+
+    public sealed class Zone
+    {
+        public string Name;
+        public string Tag;
+        public int Capacity;
+        /// <summary>Where agents stand.</summary>
+        public Spot Position;
+        /// <summary>Degrees about +Y, as Unity counts them.</summary>
+        public float Yaw;
+        public Spot[] Footprint;
+    }
+
+    public sealed class AgentGroup
+    {
+        public string Role;
+        public int Count;
+        public double PerHour;
+        public Zone Start;
+        /// <summary>A file beside world.json.</summary>
+        public string Model;
+    }
+
+    /// <summary>A way that the geometry does not show, such as a lift.</summary>
+    public sealed class Link
+    {
+        public Spot From, To;
+        /// <summary>Null if it takes as long as walking that far.</summary>
+        public float? Seconds;
+    }
+
+    /// <summary>What world.json holds. Unity's importers negate X, so every position here has X negated too.</summary>
+    public sealed class World
+    {
+        public readonly Zone[] Zones;
+        public readonly AgentGroup[] Agents;
+        public readonly Link[] Links;
+        public readonly Goap.Source[] Behaviour;
+        public readonly float Radius, Height, Speed;
+        /// <summary>Walking time from zone to zone; PositiveInfinity where there is no way.</summary>
+        public readonly double[,] Seconds;
+
+        /// <summary>Throws FormatException.</summary>
+        public World(string text)
+        {
+            Json json = Json.Parse(text);
+            RequireFormat(json, "scan2scene-world");
+            Radius = (float)json["walker"]["radius"].Number;
+            Height = (float)json["walker"]["height"].Number;
+            Speed = (float)json["walker"]["speed"].Number;
+            Zones = json["zones"].Map(ReadZone);
+            Agents = json["agents"].Map(ReadGroup);
+            Links = json["links"].Map(ReadLink);
+            Behaviour = json["behaviour"].Map(file => new Goap.Source(file["file"].Text, file["source"].Text));
+            Seconds = new double[Zones.Length, Zones.Length];
+            for (int from = 0; from < Zones.Length; from++)
+            {
+                for (int to = 0; to < Zones.Length; to++)
+                {
+                    Json metres = json["travel"][Zones[from].Name][Zones[to].Name];
+                    Seconds[from, to] = metres.IsNull ? double.PositiveInfinity : metres.Number / Speed;
+                }
+            }
+        }
+
+        public string[] Tags => Zones.Select(zone => zone.Tag).Distinct().ToArray();
+
+        internal static void RequireFormat(Json json, string format)
+        {
+            if (!json["format"].IsNull && json["format"].Text == format && json["version"].Number == 1) return;
+            throw new FormatException($"this is not a {format} file of version 1; use the package that came with it");
+        }
+
+        /// <summary>From [x, y, z], or from [x, z] at a given height.</summary>
+        static Spot ReadSpot(Json json, float height = 0)
+        {
+            float[] numbers = json.Map(number => (float)number.Number);
+            return new Spot { X = -numbers[0], Y = numbers.Length > 2 ? numbers[1] : height, Z = numbers.Last() };
+        }
+
+        static Zone ReadZone(Json json)
+        {
+            Spot position = ReadSpot(json["position"].IsNull ? json["at"] : json["position"]);
+            return new Zone
+            {
+                Name = json["name"].Text,
+                Tag = json["tag"].Text,
+                Capacity = (int)json["capacity"].Number,
+                Position = position,
+                Yaw = -(float)json["turn"].Number,
+                Footprint = json["footprint"].Map(corner => ReadSpot(corner, position.Y)),
+            };
+        }
+
+        static Link ReadLink(Json json)
+        {
+            float? seconds = json["time"].IsNull ? null : (float?)json["time"].Number;
+            return new Link { From = ReadSpot(json["from"]), To = ReadSpot(json["to"]), Seconds = seconds };
+        }
+
+        AgentGroup ReadGroup(Json json)
+        {
+            string start = json["start"].Text;
+            Zone zone = Array.Find(Zones, candidate => candidate.Name == start);
+            if (zone == null) throw new FormatException($"agents start at \"{start}\", which is no zone; add one");
+            return new AgentGroup
+            {
+                Role = json["role"].Text,
+                Count = (int)json["count"].Number,
+                PerHour = json["per_hour"].Number,
+                Start = zone,
+                Model = json["model"].IsNull ? null : json["model"].Text,
+            };
+        }
+    }
+}
