@@ -17,9 +17,9 @@ Eigen::AlignedBox2d from_above(const Eigen::AlignedBox3d& box) {
 }
 
 /// One per placement, in order, and a last one for the rest. Any may be empty.
-std::vector<Body> gather_bodies(const scan::Scene& scene, const std::vector<const PlacedAsset*>& placements) {
+std::vector<SceneBody> gather_bodies(const scan::Scene& scene, const std::vector<const PlacedAsset*>& placements) {
     std::map<std::string_view, std::size_t> by_name;
-    std::vector<Body> bodies(placements.size() + 1);
+    std::vector<SceneBody> bodies(placements.size() + 1);
     for (std::size_t i = 0; i < placements.size(); ++i) {
         by_name.emplace(placements[i]->name, i);
         bodies[i].placement = i;
@@ -41,16 +41,16 @@ std::vector<Body> gather_bodies(const scan::Scene& scene, const std::vector<cons
     return bodies;
 }
 
-std::vector<Body> find_bodies(const scan::Scene& scene, const World& world) {
+std::vector<SceneBody> find_bodies(const scan::Scene& scene, const World& world) {
     std::vector<const PlacedAsset*> placements;
     for (const PlacedAsset& placed : world.placed) {
         if (!placed.asset.empty()) placements.push_back(&placed);
     }
-    std::vector<Body> bodies = gather_bodies(scene, placements);
-    std::erase_if(bodies, [](const Body& body) { return body.meshes.empty(); });
-    const auto floor_area = [](const Body& body) { return from_above(body.bounds).volume(); };
+    std::vector<SceneBody> bodies = gather_bodies(scene, placements);
+    std::erase_if(bodies, [](const SceneBody& body) { return body.meshes.empty(); });
+    const auto floor_area = [](const SceneBody& body) { return from_above(body.bounds).volume(); };
     std::ranges::stable_sort(bodies, std::greater(), floor_area);
-    for (Body& body : bodies) {
+    for (SceneBody& body : bodies) {
         const auto is_isolated = [&](const AssetFigures& asset) {
             return asset.isolated && asset.name == placements[*body.placement]->asset;
         };
@@ -118,7 +118,7 @@ Survey make_survey(const Validation& validation, bool is_checked) {
     Survey survey{.is_checked = is_checked, .bodies = find_bodies(validation.scene, world)};
     survey.title = std::filesystem::path(world.source.file.empty() ? world.scene : world.source.file).filename();
     Eigen::AlignedBox3d meshes;
-    for (const Body& body : survey.bodies) meshes.extend(body.bounds);
+    for (const SceneBody& body : survey.bodies) meshes.extend(body.bounds);
     survey.area = find_area(meshes, world);
     survey.storeys = find_storeys(meshes, world);
     const auto add_tag = [&](const std::string& tag) {

@@ -6,7 +6,7 @@
 namespace scan2scene {
 
 /// A placed asset's visible meshes, or all those that belong to none.
-struct Body {
+struct SceneBody {
     std::vector<PlacedMesh> meshes;
     Eigen::AlignedBox3d bounds;
     std::optional<std::size_t> placement;  ///< Its index in the layout's `place`.
@@ -17,7 +17,7 @@ struct Body {
 struct Survey {
     std::string title;
     bool is_checked = true;
-    std::vector<Body> bodies;           ///< The widest first.
+    std::vector<SceneBody> bodies;      ///< The widest first.
     Eigen::AlignedBox2d area;           ///< As seen from above; never empty.
     std::vector<scan::Metres> storeys;  ///< The heights of the floors that zones are on, rising; at least one.
     std::vector<std::string> tags;      ///< Those of the zones, then those that only the behaviour names.

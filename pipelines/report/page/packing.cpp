@@ -93,7 +93,7 @@ Json pack_scene(const Survey& survey) {
     Numbering<scan::Mesh> meshes;
     Numbering<scan::Texture> textures;
     Json nodes = Json::array();
-    for (const Body& body : survey.bodies) {
+    for (const SceneBody& body : survey.bodies) {
         for (const auto& [mesh, transform] : body.meshes) {
             const std::vector<double> matrix(transform.data(), transform.data() + 16);
             nodes.push_back({{"mesh", meshes.add(mesh)}, {"matrix", matrix}, {"isBuilding", body.is_building}});

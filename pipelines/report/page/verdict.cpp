@@ -65,7 +65,8 @@ std::string finding_item(const Finding& finding, std::size_t index) {
                        R"(<span class="message">{4}</span><span class="remedy">{5}</span><small>{6}</small>)"
                        "</button></li>",
                        index, index + 1, name(finding.severity), heading_of(finding.code),
-                       sentence(finding.message, starts_with_article(finding.message)), sentence(finding.remedy, true), html::escaped(source));
+                       sentence(finding.message, starts_with_article(finding.message)), sentence(finding.remedy, true),
+                       html::escaped(source));
 }
 
 std::string_view headline_of(const Report& report, const Survey& survey) {

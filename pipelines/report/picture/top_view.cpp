@@ -33,7 +33,7 @@ void draw_section(const PlacedMesh& placed, const Camera& camera, Canvas& colour
     }
 }
 
-Sprite make_sprite(const Body& body, std::size_t storey, const Survey& survey, double scale, Renderer& renderer) {
+Sprite make_sprite(const SceneBody& body, std::size_t storey, const Survey& survey, double scale, Renderer& renderer) {
     const auto pixel_of = [&](const Eigen::Vector3d& spot) -> Eigen::Vector2i {
         return ((scan::from_above(spot) - survey.area.min()) * scale).cast<int>();
     };
@@ -63,7 +63,7 @@ TopView make_top_view(const Survey& survey) {
     Renderer renderer;
     for (std::size_t storey = 0; storey < survey.storeys.size(); ++storey) {
         const scan::Metres floor = survey.storeys[storey];
-        for (const Body& body : survey.bodies) {
+        for (const SceneBody& body : survey.bodies) {
             if (body.bounds.min().y() > floor + cut_height || body.bounds.max().y() < floor - 0.2) continue;
             view.sprites.push_back(make_sprite(body, storey, survey, view.pixels_per_metre, renderer));
         }

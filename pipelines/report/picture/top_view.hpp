@@ -6,7 +6,7 @@ namespace scan2scene {
 
 /// One body on one storey, seen from above. A building is cut open below the lintels of its doors.
 struct Sprite {
-    const Body* body = nullptr;
+    const SceneBody* body = nullptr;
     std::size_t storey = 0;
     Eigen::Vector2i corner;  ///< Its top left, in pixels from that of the survey's area.
     Rendering picture;
