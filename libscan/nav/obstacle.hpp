@@ -23,7 +23,7 @@ struct Obstacle {
     /// The width that is sure to let the walker through here, with the navmesh's margin. More than a gap's size.
     Metres needed_width = 0;
 
-    std::array<Eigen::Vector3d, 2> ends;  ///< A gap's two sides.
+    std::array<Eigen::Vector3d, 2> ends{position, position};  ///< A gap's two sides.
     std::array<Hindrance, 2> sides{};     ///< What stands at each of them.
 };
 

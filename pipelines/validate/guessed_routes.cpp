@@ -54,31 +54,39 @@ private:
     Eigen::AlignedBox2d box_;
 };
 
-std::optional<Finding> first_crossing(const Validation& validation, const GuessedFloor& floor) {
-    const World& world = validation.world;
-    const Patch patch(floor, world);
-    for (std::size_t to = 0; to < world.zones.size(); ++to) {
+struct Crossing {
+    scan::Metres length = 0;
+    std::size_t from = 0;
+    std::size_t to = 0;
+};
+
+Crossing longest_crossing(const Validation& validation, const GuessedFloor& floor) {
+    const Patch patch(floor, validation.world);
+    Crossing longest;
+    for (std::size_t to = 0; to < validation.world.zones.size(); ++to) {
         for (std::size_t from = 0; from < to; ++from) {
-            std::optional<scan::Route> route = validation.routes.between(from, to);
-            const scan::Metres crossing = route ? patch.crossing(*route) : 0;
-            if (crossing < least_crossing) continue;
-            const Eigen::Vector3d middle = scan::at_height(scan::centre(floor.outline), floor.height);
-            double area = std::abs(scan::signed_area(floor.outline));
-            for (const scan::Outline& hole : floor.holes) area -= std::abs(scan::signed_area(hole));
-            Finding finding = make_finding(
-                Code::floor_guessed, world.zones[to].name,
-                fmt::format(
-                    "the route from {} to {} crosses floor that was filled in, not scanned: {:.2f} square metres at {}",
-                    world.zones[from].name, world.zones[to].name, area, place_text(middle)),
-                "scan the floor there again; if you know that it is sound, add it under \"walkable\"",
-                world.zones[to].line);
-            finding.position = middle;
-            finding.route = std::move(route->corners);
-            finding.figures = {{"area", area}, {"length", crossing}};
-            return finding;
+            const std::optional<scan::Route> route = validation.routes.between(to, from);
+            const scan::Metres length = route ? patch.crossing(*route) : 0;
+            if (length > longest.length + stride) longest = {length, from, to};
         }
     }
-    return std::nullopt;
+    return longest;
+}
+
+Finding describe(const Validation& validation, const GuessedFloor& floor, const Crossing& crossing) {
+    const Zone& from = validation.world.zones[crossing.from];
+    const Zone& to = validation.world.zones[crossing.to];
+    const Eigen::Vector3d middle = scan::at_height(scan::centre(floor.outline), floor.height);
+    double area = std::abs(scan::signed_area(floor.outline));
+    for (const scan::Outline& hole : floor.holes) area -= std::abs(scan::signed_area(hole));
+    Finding finding = make_finding(
+        Code::floor_guessed, to.name,
+        fmt::format("the route from {} to {} crosses floor that was filled in, not scanned: {:.2f} square metres at {}", from.name, to.name, area, place_text(middle)),
+        "scan the floor there again; if you know that it is sound, add it under \"walkable\"", to.line);
+    finding.position = middle;
+    finding.route = validation.routes.between(crossing.from, crossing.to)->corners;
+    finding.figures = {{"area", area}, {"length", crossing.length}};
+    return finding;
 }
 
 }  // namespace
@@ -86,7 +94,8 @@ std::optional<Finding> first_crossing(const Validation& validation, const Guesse
 void check_guessed_floor(Validation& validation) {
     const std::vector<GuessedFloor>& patches = validation.world.guessed_floor;
     const auto check_patch = [&](std::size_t i, std::vector<Finding>& found) {
-        if (auto finding = first_crossing(validation, patches[i])) found.push_back(std::move(*finding));
+        const Crossing crossing = longest_crossing(validation, patches[i]);
+if (crossing.length >= least_crossing) found.push_back(describe(validation, patches[i], crossing));
     };
     std::ranges::move(scan::parallel_collect<Finding>(patches.size(), check_patch, 1),
                       std::back_inserter(validation.report.findings));

@@ -66,7 +66,7 @@ Entry Columns::enter(const GridIndex& cell, int height) {
     }
     if (is_level) {
         if (below->clearance > 0) return {.height = below->top, .clearance = below->clearance};
-        return {below->is_blocked ? Hindrance::blocked : Hindrance::slope, below->top};
+        return {below->is_blocked ? Hindrance::blocked : Hindrance::slope, below->top, std::abs(below->top - height)};
     }
     if (below == nullptr || (height - below->top) * tiling().voxel() > deepest_drop) return {Hindrance::hole, height};
     return {Hindrance::step, below->top, height - below->top};

@@ -35,7 +35,7 @@ struct PlaceHash {
 struct Entry {
     std::optional<Hindrance> trouble;  ///< None on floor that has headroom.
     int height = 0;                    ///< Of the surface that it reaches; where there is none, its own.
-    int size = 0;                      ///< The headroom or the step, in voxels.
+    int size = 0;                      ///< The headroom, or the rise or fall, in voxels.
     float clearance = 0;
 };
 

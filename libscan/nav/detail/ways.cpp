@@ -114,7 +114,7 @@ float trouble_cost(const Tiling& tiling, const Entry& entry) {
         case Hindrance::headroom:
             return 40 * cell;
         default:
-            return 15 * cell;
+            return 15 * cell + 60 * static_cast<float>(entry.size * tiling.voxel());
     }
 }
 
@@ -154,21 +154,36 @@ Eigen::Vector3d middle_of_trouble(Columns& columns, const Visit& visit) {
     return sum / troubled.size();
 }
 
-Obstacle describe(Columns& columns, std::span<const Visit> visits) {
+/// A scanned edge is rounded and ragged, so the way takes it in several cells.
+std::optional<Obstacle> edge_around(const Columns& columns, std::span<const Visit> way, std::span<const Visit> visits) {
+    constexpr std::ptrdiff_t margin = 3;
+    constexpr double least_gradient = 2;
     const Tiling& tiling = columns.tiling();
-    const auto size_of = [](const Visit& visit) { return visit.entry.size; };
-    Obstacle obstacle{.kind = *visits.front().entry.trouble,
-                      .position = columns.spot_at(visits[visits.size() / 2].place)};
-    if (obstacle.kind == Hindrance::headroom) {
-        obstacle.position = middle_of_trouble(columns, visits[visits.size() / 2]);
-        obstacle.size = size_of(*std::ranges::min_element(visits, {}, size_of)) * tiling.voxel();
-    } else if (obstacle.kind == Hindrance::step) {
-        obstacle.size = size_of(*std::ranges::max_element(visits, {}, size_of)) * tiling.voxel();
-    } else {
-        obstacle.size =
-            (columns.spot_at(visits.front().place) - columns.spot_at(visits.back().place)).norm() + tiling.cell();
+    const std::ptrdiff_t first = visits.data() - way.data();
+    const std::span around(way.begin() + std::max<std::ptrdiff_t>(first - margin, 0),
+                           way.begin() + std::min(first + std::ssize(visits) + margin, std::ssize(way)));
+    const auto [low, high] = std::ranges::minmax(around, {}, [](const Visit& visit) { return visit.place.height; });
+    const int rise = high.place.height - low.place.height;
+    const bool is_sheer = rise > tiling.climb() && rise * tiling.voxel() > least_gradient * std::ssize(visits) * tiling.cell();
+    if (!is_sheer && visits.front().entry.trouble != Hindrance::step) return std::nullopt;
+    return Obstacle{.kind = Hindrance::step,
+                    .position = columns.spot_at({visits[visits.size() / 2].place.cell, low.place.height}),
+                    .size = rise * tiling.voxel()};
+}
+
+/// `visits` are a part of `way`.
+Obstacle describe(Columns& columns, std::span<const Visit> way, std::span<const Visit> visits) {
+    const Visit& middle = visits[visits.size() / 2];
+    const Hindrance kind = *middle.entry.trouble;
+    if (kind == Hindrance::headroom) {
+        const Visit lowest = std::ranges::min(visits, {}, [](const Visit& visit) { return visit.entry.size; });
+        return {kind, middle_of_trouble(columns, middle), lowest.entry.size * columns.tiling().voxel()};
     }
-    return obstacle;
+    if (kind == Hindrance::step || kind == Hindrance::slope) {
+        if (const auto edge = edge_around(columns, way, visits)) return *edge;
+    }
+    const Eigen::Vector3d across = columns.spot_at(visits.front().place) - columns.spot_at(visits.back().place);
+    return {kind, columns.spot_at(middle.place), across.norm() + columns.tiling().cell()};
 }
 
 }  // namespace
@@ -209,7 +224,7 @@ std::optional<Obstacle> force_way(Columns& columns, const Quest& quest) {
     if (stretches.empty()) return std::nullopt;
     // Of the two sides of a crate, the one that faces the wider world is the one that people meet.
     const float worst = std::ranges::max_element(stretches, {}, &Stretch::cost)->cost;
-    return describe(columns, std::ranges::find_if(stretches, [&](const Stretch& stretch) {
+    return describe(columns, way, std::ranges::find_if(stretches, [&](const Stretch& stretch) {
                                  return stretch.cost >= nearly * worst;
                              })->visits);
 }
