@@ -24,7 +24,7 @@ struct Obstacle {
     Metres needed_width = 0;
 
     std::array<Eigen::Vector3d, 2> ends{position, position};  ///< A gap's two sides.
-    std::array<Hindrance, 2> sides{};     ///< What stands at each of them.
+    std::array<Hindrance, 2> sides{};                         ///< What stands at each of them.
 };
 
 /// Why there is no route between two spots on the navmesh: the tightest spot on the widest way or, where no way is even

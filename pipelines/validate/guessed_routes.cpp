@@ -81,7 +81,8 @@ Finding describe(const Validation& validation, const GuessedFloor& floor, const 
     for (const scan::Outline& hole : floor.holes) area -= std::abs(scan::signed_area(hole));
     Finding finding = make_finding(
         Code::floor_guessed, to.name,
-        fmt::format("the route from {} to {} crosses floor that was filled in, not scanned: {:.2f} square metres at {}", from.name, to.name, area, place_text(middle)),
+        fmt::format("the route from {} to {} crosses floor that was filled in, not scanned: {:.2f} square metres at {}",
+                    from.name, to.name, area, place_text(middle)),
         "scan the floor there again; if you know that it is sound, add it under \"walkable\"", to.line);
     finding.position = middle;
     finding.route = validation.routes.between(crossing.from, crossing.to)->corners;
@@ -95,7 +96,7 @@ void check_guessed_floor(Validation& validation) {
     const std::vector<GuessedFloor>& patches = validation.world.guessed_floor;
     const auto check_patch = [&](std::size_t i, std::vector<Finding>& found) {
         const Crossing crossing = longest_crossing(validation, patches[i]);
-if (crossing.length >= least_crossing) found.push_back(describe(validation, patches[i], crossing));
+        if (crossing.length >= least_crossing) found.push_back(describe(validation, patches[i], crossing));
     };
     std::ranges::move(scan::parallel_collect<Finding>(patches.size(), check_patch, 1),
                       std::back_inserter(validation.report.findings));

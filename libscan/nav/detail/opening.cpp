@@ -77,21 +77,27 @@ std::vector<Outline> solids_at(const Tiling& tiling, const PlanPoint& jamb, cons
     return solids;
 }
 
+/// Between parallel jambs, the pair in the middle.
 std::array<PlanPoint, 2> nearest_points(const std::array<std::vector<Outline>, 2>& solids) {
-    std::array<PlanPoint, 2> nearest{solids[0][0][0], solids[1][0][0]};
+    constexpr Metres tie = 1e-5;
+    Metres least = std::numeric_limits<Metres>::infinity();
+    std::array<Eigen::AlignedBox2d, 2> nearest;
     for (int side = 0; side < 2; ++side) {
         for (const Outline& solid : solids[side]) {
             for (const PlanPoint& corner : solid) {
                 for (const Outline& opposite : solids[1 - side]) {
                     const PlanPoint foot = nearest_on_edge(opposite, corner);
-                    if ((foot - corner).squaredNorm() >= (nearest[0] - nearest[1]).squaredNorm()) continue;
-                    nearest[side] = corner;
-                    nearest[1 - side] = foot;
+                    const Metres width = (foot - corner).norm();
+                    if (width > least + tie) continue;
+                    if (width < least - tie) nearest = {Eigen::AlignedBox2d(), Eigen::AlignedBox2d()};
+                    least = std::min(least, width);
+                    nearest[side].extend(corner);
+                    nearest[1 - side].extend(foot);
                 }
             }
         }
     }
-    return nearest;
+    return {nearest[0].center(), nearest[1].center()};
 }
 
 }  // namespace

@@ -164,7 +164,8 @@ std::optional<Obstacle> edge_around(const Columns& columns, std::span<const Visi
                            way.begin() + std::min(first + std::ssize(visits) + margin, std::ssize(way)));
     const auto [low, high] = std::ranges::minmax(around, {}, [](const Visit& visit) { return visit.place.height; });
     const int rise = high.place.height - low.place.height;
-    const bool is_sheer = rise > tiling.climb() && rise * tiling.voxel() > least_gradient * std::ssize(visits) * tiling.cell();
+    const bool is_sheer =
+        rise > tiling.climb() && rise * tiling.voxel() > least_gradient * std::ssize(visits) * tiling.cell();
     if (!is_sheer && visits.front().entry.trouble != Hindrance::step) return std::nullopt;
     return Obstacle{.kind = Hindrance::step,
                     .position = columns.spot_at({visits[visits.size() / 2].place.cell, low.place.height}),
@@ -225,8 +226,8 @@ std::optional<Obstacle> force_way(Columns& columns, const Quest& quest) {
     // Of the two sides of a crate, the one that faces the wider world is the one that people meet.
     const float worst = std::ranges::max_element(stretches, {}, &Stretch::cost)->cost;
     return describe(columns, way, std::ranges::find_if(stretches, [&](const Stretch& stretch) {
-                                 return stretch.cost >= nearly * worst;
-                             })->visits);
+                                      return stretch.cost >= nearly * worst;
+                                  })->visits);
 }
 
 }  // namespace scan::nav

@@ -85,7 +85,8 @@ TEST(Layout, ReadsEveryKeyOfVersionOne) {
 
 TEST(Layout, KeepsNamesAsTyped) {
     for (const std::string name : {"no", "on", "y", "007", "1e3", "null", "true", "0x1F", "Büro 3", "倉庫"}) {
-        const Layout layout = parse(fmt::format("zones:\n  - name: {0}\n    tag: {0}\n    at: [0, 0]\nagents: [{{role: R, start: {0}}}]", name));
+        const Layout layout = parse(fmt::format(
+            "zones:\n  - name: {0}\n    tag: {0}\n    at: [0, 0]\nagents: [{{role: R, start: {0}}}]", name));
         EXPECT_EQ(layout.zones[0].name, name);
         EXPECT_EQ(layout.zones[0].tag, name);
         EXPECT_EQ(parse(fmt::format("assets:\n  {}: {{mesh: a.glb}}", name)).placements[0].name, name);
@@ -93,7 +94,8 @@ TEST(Layout, KeepsNamesAsTyped) {
 }
 
 TEST(Layout, ReadsWhatWindowsEditorsSave) {
-    const std::string typed = "assets:\r\n  hall: {scan: scans\\hall.ply}  \r\n\t\r\nzones:\r\n  - {name: caf\xE9, tag: T, at: [1,2]}";
+    const std::string typed =
+        "assets:\r\n  hall: {scan: scans\\hall.ply}  \r\n\t\r\nzones:\r\n  - {name: caf\xE9, tag: T, at: [1,2]}";
     std::string wide = "\xFF\xFE";
     for (const char letter : typed) wide += {letter, '\0'};
     std::string marked = "\xEF\xBB\xBF" + typed;
@@ -111,7 +113,8 @@ TEST(Layout, SaysWhereWhatAndWhatToDo) {
     const std::string zone = "zones:\n  - {name: a, tag: T, at: [0, 0]}\n";
     const std::string wall = "shell:\n  walls:\n    - {from: [0, 0], to: [4, 0], doors: ";
     const std::vector<std::array<std::string, 3>> cases{
-        {"zones:\n  - {name: office-1, tag: T, at: [0, 0], capcity: 2}", "2", R"(unknown key "capcity" in zone "office-1"; did you mean "capacity"?)"},
+        {"zones:\n  - {name: office-1, tag: T, at: [0, 0], capcity: 2}", "2",
+         R"(unknown key "capcity" in zone "office-1"; did you mean "capacity"?)"},
         {"version: 1\nbehavior: a.goap", "2", "did you mean \"behaviour\"?"},
         {"version: 2\nfuture: 1", "1", "use a newer scan2scene"},
         {"zones:\n\t- {name: a}", "2", "a tab in the indentation"},
@@ -156,16 +159,21 @@ TEST(Layout, SaysWhereWhatAndWhatToDo) {
 }
 
 TEST(Layout, RefusesWhatIsPastItsLimits) {
-    EXPECT_THAT(refusal("a0: &a0 [x, x]\n" + repeated("a{1}: &a{1} [*a{0}, *a{0}, *a{0}, *a{0}]\n", 25)), HasSubstr("aliases"));
+    EXPECT_THAT(refusal("a0: &a0 [x, x]\n" + repeated("a{1}: &a{1} [*a{0}, *a{0}, *a{0}, *a{0}]\n", 25)),
+                HasSubstr("aliases"));
     EXPECT_THAT(refusal("a0: &a0 [x]\n" + repeated("a{1}: &a{1} [*a{0}]\n", 100)), HasSubstr("nested"));
     EXPECT_THAT(refusal("zones: &a [*a]"), HasSubstr("refers to what holds it"));
     EXPECT_THAT(refusal("zones: " + std::string(100'000, '[')), HasSubstr("nested"));
-    EXPECT_THAT(refusal("zones:\n" + repeated("- {{name: z{0}, tag: T, at: [{1}, 0]}}\n", 2001)), HasSubstr("the limit is 2,000"));
+    EXPECT_THAT(refusal("zones:\n" + repeated("- {{name: z{0}, tag: T, at: [{1}, 0]}}\n", 2001)),
+                HasSubstr("the limit is 2,000"));
     const std::string zone = "zones: [{name: a, tag: T, at: [0, 0]}]\n";
-    EXPECT_THAT(refusal(zone + "agents: [{role: R, count: 60k}, {role: S, count: 60k}]"), HasSubstr("the limit is 100,000"));
-    EXPECT_THAT(refusal(zone + "agents: [{role: R, per_hour: 5000}]\nchecks: {shift: 9000h}"), HasSubstr("a shorter shift"));
+    EXPECT_THAT(refusal(zone + "agents: [{role: R, count: 60k}, {role: S, count: 60k}]"),
+                HasSubstr("the limit is 100,000"));
+    EXPECT_THAT(refusal(zone + "agents: [{role: R, per_hour: 5000}]\nchecks: {shift: 9000h}"),
+                HasSubstr("a shorter shift"));
     const test::TempDir folder;
-    EXPECT_THAT(refusal_of([&] { return read_layout(folder.write("big.yaml", std::string(3 << 20, '#'))); }), HasSubstr("big.yaml"));
+    EXPECT_THAT(refusal_of([&] { return read_layout(folder.write("big.yaml", std::string(3 << 20, '#'))); }),
+                HasSubstr("big.yaml"));
 }
 
 TEST(Layout, SchemaOffersEachAssetOption) {
@@ -186,12 +194,16 @@ shell:
     std::vector<double> volumes;
     for (const scan::Mesh& mesh : scene.meshes) {
         const scan::Inspection found = scan::inspect(mesh);
-        EXPECT_EQ(found.holes.count + found.flipped_edges.count + found.non_manifold_edges.count + found.degenerate_triangles.count, 0U);
+        EXPECT_EQ(found.holes.count + found.flipped_edges.count + found.non_manifold_edges.count +
+                      found.degenerate_triangles.count,
+                  0U);
         double& volume = volumes.emplace_back();
-        for (const scan::Triangle& face : mesh.triangles) volume += mesh.vertices[face[0]].dot(scan::area_normal(mesh, face)) / 6;
+        for (const scan::Triangle& face : mesh.triangles)
+            volume += mesh.vertices[face[0]].dot(scan::area_normal(mesh, face)) / 6;
     }
     using testing::DoubleNear;
-    EXPECT_THAT(volumes, ElementsAre(DoubleNear(36 * 0.05, 0.001), DoubleNear(30.4 * 0.1 * 3.05, 0.001), DoubleNear(0.1 * (2.1 * 3 - 1.8 * 2.1), 0.002)));
+    EXPECT_THAT(volumes, ElementsAre(DoubleNear(36 * 0.05, 0.001), DoubleNear(30.4 * 0.1 * 3.05, 0.001),
+                                     DoubleNear(0.1 * (2.1 * 3 - 1.8 * 2.1), 0.002)));
 }
 
 TEST(GuessedFloor, IsOutlinedWithTheScannedFloorWithinIt) {
@@ -233,7 +245,8 @@ TEST_F(WorldFile, MayHaveKeysAddedButNotBeWrong) {
     EXPECT_THAT(refusal_with("/walker/radius", 0), StartsWith("world.json: \"radius\" of \"walker\""));
     EXPECT_THAT(refusal_with("/agents/0/start", "nowhere"), HasSubstr("unknown zone"));
     EXPECT_THAT(refusal_with("/scene", "../other.glb"), HasSubstr("leads out of"));
-    EXPECT_THAT(refusal_of([&] { return parse_world(sample.substr(0, 60), "world.json"); }), StartsWith("world.json:4: "));
+    EXPECT_THAT(refusal_of([&] { return parse_world(sample.substr(0, 60), "world.json"); }),
+                StartsWith("world.json:4: "));
     EXPECT_THAT(refusal_of([&] { return parse_world(std::string(100'000, '['), "world.json"); }), HasSubstr("nested"));
 }
 

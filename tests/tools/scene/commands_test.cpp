@@ -15,7 +15,9 @@ scan::Node& node_of(scan::Scene& scene, std::string_view name) {
 class Built : public Workshop {
 protected:
     void SetUp() override {
-        more = "assets: {crate: {mesh: crate.glb}}\nplace: [{asset: crate, name: left, at: [2, 0.7]}, {asset: crate, name: right, at: [6, 0.8], turn: 30}]";
+        more =
+            "assets: {crate: {mesh: crate.glb}}\nplace: [{asset: crate, name: left, at: [2, 0.7]}, {asset: crate, "
+            "name: right, at: [6, 0.8], turn: 30}]";
         ASSERT_EQ(build().status, 0);
         scene = scan::read_scene(folder / "out/scene.glb");
     }
@@ -75,7 +77,8 @@ TEST_F(Built, StaysWholeWhenTheNextBuildFails) {
 
 TEST_F(Built, FailsWhenAMachineIsDraggedAcrossTheDoor) {
     node_of(scene, "left").pose.translation = {3.4, 0, 2};
-    EXPECT_LT((point(finding(validate_edited(), "zone-unreachable")["position"]) - Eigen::Vector3d(3.7, 0, 2)).norm(), 0.8);
+    EXPECT_LT((point(finding(validate_edited(), "zone-unreachable")["position"]) - Eigen::Vector3d(3.7, 0, 2)).norm(),
+              0.8);
     EXPECT_EQ(stored("out/report.json")["ok"], false);
     node_of(scene, "left").name = "left_LOD1";
     expect_clean(validate_edited());
@@ -92,7 +95,8 @@ TEST_F(Built, FollowsZoneNodesThatWereMovedCopiedOrRetagged) {
 }
 
 TEST_F(Built, CanBeTaggedAgain) {
-    folder.write("zones.yaml", "zones:\n  - {name: bench, tag: Desk, at: [1, 3]}\n  - {name: left, tag: Station, near: right}");
+    folder.write("zones.yaml",
+                 "zones:\n  - {name: bench, tag: Desk, at: [1, 3]}\n  - {name: left, tag: Station, near: right}");
     EXPECT_EQ(run(folder, {"tag", "out/scene.glb", "--layout", "zones.yaml", "-o", "out"}).status, 2);
     ASSERT_EQ(run(folder, {"tag", "out/scene.glb", "--layout", "zones.yaml", "-o", "tagged"}).status, 0);
     const Json world = stored("tagged/world.json");
@@ -119,14 +123,20 @@ TEST_F(Workshop, GivesJunitAndAnnotationsInWhichNamesStayText) {
     const Ran ran = build({"--junit", "junit.xml", "--github"});
     EXPECT_THAT(ran.out, HasSubstr("layout.yaml:6: error [zone-off-floor]: <b>&\"100% has no floor"));
     EXPECT_THAT(ran.err, HasSubstr("::error file=layout.yaml,line=6,title=zone-off-floor::<b>&\"100%25 has no floor"));
-    EXPECT_THAT(folder.read("junit.xml"), HasSubstr("name=\"zone-off-floor: &#60;b&#62;&#38;&#34;100%\" file=\"layout.yaml\" line=\"6\">\n      <failure"));
+    EXPECT_THAT(
+        folder.read("junit.xml"),
+        HasSubstr(
+            "name=\"zone-off-floor: &#60;b&#62;&#38;&#34;100%\" file=\"layout.yaml\" line=\"6\">\n      <failure"));
     EXPECT_THAT(run(folder, {"validate", "out", "--github"}).err, HasSubstr("::error file=layout.yaml,line=6,"));
     EXPECT_EQ(run(folder, {"validate", "out", "--junit", "crate.glb"}).status, 2);
 }
 
 TEST_F(Workshop, AssetsAreCheckedAgainstBudgets) {
-    expect_clean(run(folder, {"validate", "crate.glb", "--max-triangles", "12", "--max-size", "1.2", "--max-bytes", "1MB", "--max-texture", "1", "--json"}));
-    const Json report = run(folder, {"validate", "crate.glb", "crate.glb", "--max-triangles", "11", "--max-size", "1.1", "--max-bytes", "100", "--json"}).json();
+    expect_clean(run(folder, {"validate", "crate.glb", "--max-triangles", "12", "--max-size", "1.2", "--max-bytes",
+                              "1MB", "--max-texture", "1", "--json"}));
+    const Json report = run(folder, {"validate", "crate.glb", "crate.glb", "--max-triangles", "11", "--max-size", "1.1",
+                                     "--max-bytes", "100", "--json"})
+                            .json();
     std::vector<std::string> causes;
     for (const Json& found : report["findings"]) causes.push_back(found["cause"]);
     EXPECT_THAT(causes, testing::ElementsAre("triangles", "bytes", "size", "triangles", "bytes", "size"));
@@ -135,15 +145,22 @@ TEST_F(Workshop, AssetsAreCheckedAgainstBudgets) {
 
 TEST_F(Workshop, ATextureHasABudgetToo) {
     SKIP_WITHOUT_SHARED();
-    const Json found = finding(run(folder, {"validate", shared_file("data/phone/polycam_room.glb"), "--max-texture", "256", "--json"}), "over-budget");
+    const Json found =
+        finding(run(folder, {"validate", shared_file("data/phone/polycam_room.glb"), "--max-texture", "256", "--json"}),
+                "over-budget");
     EXPECT_EQ(found["cause"], "texture");
 }
 
 TEST_F(Workshop, SimulateAgreesWithQueueingTheoryAndRepeatsBySeed) {
-    folder.write("queue.goap", "VariableList Served; Action Serve At Desk Duration 5min Effects Served = true;"
-                               "Goal Errand Wants Served == true; Role Caller Actions Serve; Goals Errand;");
-    folder.write("queue.yaml", "zones: [{name: desk, tag: Desk, at: [0, 0]}]\nbehaviour: queue.goap\nagents: [{role: Caller, per_hour: 6}]");
-    const auto simulate = [&](const char* shift, const char* seed) { return run(folder, {"simulate", "queue.yaml", "--shift", shift, "--seed", seed, "--json"}); };
+    folder.write("queue.goap",
+                 "VariableList Served; Action Serve At Desk Duration 5min Effects Served = true;"
+                 "Goal Errand Wants Served == true; Role Caller Actions Serve; Goals Errand;");
+    folder.write(
+        "queue.yaml",
+        "zones: [{name: desk, tag: Desk, at: [0, 0]}]\nbehaviour: queue.goap\nagents: [{role: Caller, per_hour: 6}]");
+    const auto simulate = [&](const char* shift, const char* seed) {
+        return run(folder, {"simulate", "queue.yaml", "--shift", shift, "--seed", seed, "--json"});
+    };
     const Json desk = simulate("3000h", "1").json()["shift"]["tags"]["Desk"];
     EXPECT_NEAR(desk["mean_wait"], 150, 15);
     EXPECT_NEAR(desk["utilisation"], 0.5, 0.02);
@@ -153,7 +170,9 @@ TEST_F(Workshop, SimulateAgreesWithQueueingTheoryAndRepeatsBySeed) {
 
 TEST_F(Workshop, WithoutGeometryTravelIsStraight) {
     folder.write("crew.goap", behaviour);
-    folder.write("town.yaml", "zones: [{name: a, tag: Drill, at: [0, 0]}, {name: b, tag: Bench, at: [84, 112]}]\nbehaviour: crew.goap\nagents: [{role: Fitter}]");
+    folder.write("town.yaml",
+                 "zones: [{name: a, tag: Drill, at: [0, 0]}, {name: b, tag: Bench, at: [84, 112]}]\nbehaviour: "
+                 "crew.goap\nagents: [{role: Fitter}]");
     const Json walk = run(folder, {"simulate", "town.yaml", "--json"}).json()["timeline"][0]["spans"][0];
     EXPECT_EQ(walk["activity"], "walk");
     EXPECT_EQ(walk["end"], 100);

@@ -24,7 +24,8 @@ TEST_F(Findings, ZoneOffFloor) {
 TEST_F(Findings, ZoneUnreachable) {
     door = "width: 0.5";
     const Json found = finding(build(), "zone-unreachable");
-    EXPECT_EQ(found["message"], "Fitter cannot reach drill: the opening at (4.0, 2.0) is 0.50 m wide; 0.68 m is needed");
+    EXPECT_EQ(found["message"],
+              "Fitter cannot reach drill: the opening at (4.0, 2.0) is 0.50 m wide; 0.68 m is needed");
     EXPECT_EQ(found["gap"], 0.5);
     EXPECT_LT((point(found["position"]) - Eigen::Vector3d(4, 0, 2)).norm(), 0.06);
     EXPECT_TRUE(stored("out/world.json")["travel"]["bench"]["drill"].is_null());
@@ -58,8 +59,9 @@ TEST_F(Findings, GoalImpossible) {
 }
 
 TEST_F(Findings, Undecided) {
-    behaviour = "VariableList Parts; Action Make At Bench Duration 1s Effects Parts += 1;"
-                "Goal Job Wants Parts >= 200; Role Fitter Actions Make; Goals Job;";
+    behaviour =
+        "VariableList Parts; Action Make At Bench Duration 1s Effects Parts += 1;"
+        "Goal Job Wants Parts >= 200; Role Fitter Actions Make; Goals Job;";
     checks = "max_nodes: 20";
     const Ran ran = build();
     EXPECT_EQ(finding(ran, "undecided")["subject"], "Job");
@@ -73,15 +75,20 @@ TEST_F(Findings, Deadlock) {
         return fmt::format(R"(
 Action {0}First At {1} Duration 5min Keep Effects Half = true;
 Action {0}Second At {2} Duration 5min Release {1} Requirements Half == true; Effects Done = true; Half = false;
-Role {0} Actions {0}First, {0}Second; Goals Job;)", role, first, second);
+Role {0} Actions {0}First, {0}Second; Goals Job;)",
+                           role, first, second);
     };
-    const std::string common = "VariableList Half; Done; Goal Job Repeat Sets Done = false; Wants Done == true;" + takes("Fitter", "Bench", "Drill");
+    const std::string common = "VariableList Half; Done; Goal Job Repeat Sets Done = false; Wants Done == true;" +
+                               takes("Fitter", "Bench", "Drill");
     more_agents = ", {role: Joiner}";
     behaviour = common + takes("Joiner", "Drill", "Bench");
     const Json found = finding(build(), "deadlock");
     ASSERT_EQ(found["cycle"].size(), 2U);
-    for (const Json& agent : found["cycle"]) EXPECT_EQ(agent["waits_for"], agent["holds"][0] == "bench" ? "Drill" : "Bench");
-    EXPECT_EQ(finding(run(folder, {"simulate", "out", "--seed", found["seed"].dump(), "--json"}), "deadlock")["message"], found["message"]);
+    for (const Json& agent : found["cycle"])
+        EXPECT_EQ(agent["waits_for"], agent["holds"][0] == "bench" ? "Drill" : "Bench");
+    EXPECT_EQ(
+        finding(run(folder, {"simulate", "out", "--seed", found["seed"].dump(), "--json"}), "deadlock")["message"],
+        found["message"]);
     behaviour = common + takes("Joiner", "Bench", "Drill");
     expect_clean(build());
 }
@@ -93,7 +100,8 @@ Action Saw At Bench Duration 5min Effects Done = true;
 Action Sweep At Drill Duration 1min Effects Swept = true;
 Goal Job Priority 5 Repeat Sets Done = false; Wants Done == true;
 Goal Tidy Priority {} Wants Swept == true;
-Role Fitter Actions Saw, Sweep; Goals Job, Tidy;)", priority);
+Role Fitter Actions Saw, Sweep; Goals Job, Tidy;)",
+                           priority);
     };
     behaviour = with_priority(4);
     EXPECT_EQ(finding(build(), "starvation")["subject"], "Tidy");
@@ -114,7 +122,10 @@ TEST_F(Findings, WaitTooLongAndThePlacesThatCureIt) {
 
 TEST_F(Findings, Overlap) {
     const auto with_crates = [&](double x, double z) {
-        more = fmt::format("assets: {{crate: {{mesh: crate.glb}}}}\nplace: [{{asset: crate, at: [2, 0.7]}}, {{asset: crate, at: [{}, {}]}}]", x, z);
+        more = fmt::format(
+            "assets: {{crate: {{mesh: crate.glb}}}}\nplace: [{{asset: crate, at: [2, 0.7]}}, {{asset: crate, at: [{}, "
+            "{}]}}]",
+            x, z);
         return build();
     };
     const Json pair = finding(with_crates(2.93, 0.7), "overlap");
@@ -127,9 +138,13 @@ TEST_F(Findings, Overlap) {
 }
 
 TEST_F(Findings, OverlapOfAnIsolatedScan) {
-    scan::write_cloud(folder / "press.ply", demo::scan_site(demo::machine_site(demo::Machine::press), {.points = 40'000}));
+    scan::write_cloud(folder / "press.ply",
+                      demo::scan_site(demo::machine_site(demo::Machine::press), {.points = 40'000}));
     const auto with_press = [&](double z) {
-        more = fmt::format("assets: {{press: {{scan: press.ply, isolate: true, triangles: 1500, no_texture: true}}}}\nplace: [{{asset: press, at: [6, {}]}}]", z);
+        more = fmt::format(
+            "assets: {{press: {{scan: press.ply, isolate: true, up: y, triangles: 1500, no_texture: true}}}}\nplace: "
+            "[{{asset: press, at: [6, {}]}}]",
+            z);
         return build({"--json", "--severity", "mesh-defect=ignore"});
     };
     drill = "name: drill, tag: Drill, near: press";
@@ -180,8 +195,9 @@ TEST_F(Findings, FloorGuessed) {
 TEST_F(Findings, AScannedDoorIsMeasuredAndAWiderOnePasses) {
     const auto with_door = [&](double width) {
         scan::write_cloud(folder / "room.ply", demo::scan_site(demo::small_room(width), {.points = 150'000}));
-        folder.write("room.yaml", "assets: {room: {scan: room.ply, no_texture: true}}\n"
-                                  "zones: [{name: a, tag: T, at: ROOM_A}, {name: b, tag: T, at: ROOM_B}]");
+        folder.write("room.yaml",
+                     "assets: {room: {scan: room.ply, no_texture: true}}\n"
+                     "zones: [{name: a, tag: T, at: [2, 2]}, {name: b, tag: T, at: [5, 2]}]");
         return run(folder, {"build", "room.yaml", "-o", "out", "--json"});
     };
     EXPECT_NEAR(finding(with_door(0.5), "zone-unreachable")["gap"], 0.5, 0.05);

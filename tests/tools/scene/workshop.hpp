@@ -16,11 +16,19 @@ protected:
     /// Builds into "out". The zones are on lines 5 and 6, and the agents on line 8.
     Ran build(const std::vector<std::string>& flags = {"--json"}) {
         folder.write("crew.goap", behaviour);
-        folder.write("layout.yaml", "shell:\n  floor: [[0, 0], [8, 0], [8, 4], [0, 4]]\n"
-                                    "  walls: [{from: [4, 0], to: [4, 4], doors: [{at: 2, " + door + "}]}]\n"
-                                    "zones:\n  - {name: bench, tag: Bench, at: [1, 2]}\n  - {" + drill + "}\n"
-                                    "behaviour: crew.goap\nagents: [{role: Fitter, count: 3}" + more_agents + "]\n"
-                                    "checks: {runs: 2, " + checks + "}\n" + more);
+        folder.write("layout.yaml",
+                     "shell:\n  floor: [[0, 0], [8, 0], [8, 4], [0, 4]]\n"
+                     "  walls: [{from: [4, 0], to: [4, 4], doors: [{at: 2, " +
+                         door +
+                         "}]}]\n"
+                         "zones:\n  - {name: bench, tag: Bench, at: [1, 2]}\n  - {" +
+                         drill +
+                         "}\n"
+                         "behaviour: crew.goap\nagents: [{role: Fitter, count: 3}" +
+                         more_agents +
+                         "]\n"
+                         "checks: {runs: 2, " +
+                         checks + "}\n" + more);
         std::vector<std::string> arguments{"build", "layout.yaml", "-o", "out"};
         arguments.insert(arguments.end(), flags.begin(), flags.end());
         return run(folder, arguments);
@@ -43,7 +51,9 @@ protected:
         EXPECT_EQ(ran.json().at("findings"), Json::array());
     }
 
-    static Eigen::Vector3d point(const Json& json) { return {json.at(0).get<double>(), json.at(1).get<double>(), json.at(2).get<double>()}; }
+    static Eigen::Vector3d point(const Json& json) {
+        return {json.at(0).get<double>(), json.at(1).get<double>(), json.at(2).get<double>()};
+    }
 
     TempDir folder;
     std::string door = "width: 0.9";
