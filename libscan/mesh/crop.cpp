@@ -75,14 +75,14 @@ bool is_floor(const Mesh& mesh, const Triangle& triangle, const Cutter& cutter) 
 }
 
 /// A fan from the middle of the footprint to the floor's vertices on its outline, and to corners where it has none.
-std::optional<Patch> new_floor(const Mesh& mesh, const Cutter& cutter, const std::vector<std::uint8_t>& keep) {
+std::optional<MeshPatch> new_floor(const Mesh& mesh, const Cutter& cutter, const std::vector<std::uint8_t>& keep) {
     std::map<float, Side> outline;
     for (Side side = 0; side < 3 * mesh.triangles.size(); ++side) {
         const auto way = keep[side / 3] ? cutter.way_round(mesh.vertices[tail(mesh, side)]) : std::nullopt;
         if (way && is_floor(mesh, mesh.triangles[side / 3], cutter)) outline.emplace(*way, side);
     }
     if (outline.empty()) return std::nullopt;
-    Patch patch;
+    MeshPatch patch;
     std::map<float, std::uint32_t> ring;
     float height = 0;
     for (const auto& [way, side] : outline) {
@@ -128,7 +128,7 @@ bool cut_out(Mesh& mesh, const UprightBox& box) {
     std::vector<std::uint8_t> keep;
     for (const Triangle& triangle : mesh.triangles) keep.push_back(!cutter.contains(centroid(mesh, triangle)));
     if (std::ranges::count(keep, 0) == 0) return false;
-    if (const std::optional<Patch> floor = new_floor(mesh, cutter, keep)) add_patch(mesh, *floor);
+    if (const std::optional<MeshPatch> floor = new_floor(mesh, cutter, keep)) add_patch(mesh, *floor);
     keep.resize(mesh.triangles.size(), 1);
     keep_triangles(mesh, keep);
     return true;

@@ -42,6 +42,8 @@ Repaired repair(Mesh input, const RepairOptions& options) {
     Repaired result;
     RepairCounts& changed = result.changed;
     Mesh& mesh = result.mesh = join_vertices(std::move(input), options, changed);
+    require_surface(mesh);
+    changed.scraps = remove_scraps(mesh, options.min_piece);
     Edges edges(mesh);
     if (options.dissolve) {
         changed.duplicate_triangles = remove_duplicates(mesh, edges);
@@ -50,7 +52,6 @@ Repaired repair(Mesh input, const RepairOptions& options) {
         if (slivers > 0) remove_duplicates(mesh, edges);
     }
     require_surface(mesh);
-    changed.scraps = remove_scraps(mesh, edges, options.min_piece);
 
     const Metres large_hole = std::min(hole_share * bounds(mesh).diagonal().norm(), widest_default_hole);
     const HoleOptions holes{options.max_hole.value_or(large_hole), large_hole, options.up};

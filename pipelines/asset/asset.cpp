@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/visible.hpp"
+
 namespace scan2scene {
 namespace {
 
@@ -22,6 +24,8 @@ scan::Scene to_scene(Asset asset, const std::string& name) {
         add_node(scene, name + "_LOD0", std::move(asset.mesh), 0);
     }
     std::int64_t level = 0;
+    // A name such as "pump_collision" would otherwise hide the asset itself.
+    if (scan::is_helper_name(name)) scene.nodes.front().extras["lod"] = level;
     for (scan::Mesh& lod : asset.lods) {
         ++level;
         add_node(scene, fmt::format("{}_LOD{}", name, level), std::move(lod), 0).extras["lod"] = level;

@@ -16,10 +16,8 @@ Asset process(const Recipe& request, Progress& progress) {
         journal.stage(name, recipe.scans.front().file, [&] { (stages.*stage)(); });
     };
 
-    if (stages.is_cloud())
-        run("reconstruct", &Stages::reconstruct);
-    else
-        run("weld", &Stages::weld);
+    if (stages.is_cloud()) {
+run("reconstruct", &Stages::reconstruct); } else { run("weld", &Stages::weld); }
     if (options.crop || !recipe.remove.empty()) run("crop", &Stages::crop);
     if (options.isolate.value_or(false)) run("isolate", &Stages::isolate);
     if (!options.no_repair.value_or(false)) run("repair", &Stages::repair);
@@ -28,6 +26,9 @@ Asset process(const Recipe& request, Progress& progress) {
     if (asset.isolated) run("isolate", &Stages::move_pivot);
     if (options.lods > 0) run("lods", &Stages::make_lods);
     if (options.collision > Collision::none) run("collision", &Stages::make_colliders);
+    if (options.normal_map == true && !scan::is_textured(asset.mesh)) {
+        journal.warn(recipe.scans.front().file, "no normal map is baked, as that needs a texture; give a scan with colour, without --no-texture");
+    }
     return asset;
 }
 

@@ -47,7 +47,7 @@ std::size_t keep_triangles(Mesh& mesh, const std::vector<std::uint8_t>& keep) {
     return removed;
 }
 
-void add_patch(Mesh& mesh, const Patch& patch) {
+void add_patch(Mesh& mesh, const MeshPatch& patch) {
     const auto nearest_corner = [&](const Vec3& spot) {
         return std::ranges::min(patch.beside, {},
                                 [&](Side side) { return (mesh.vertices[tail(mesh, side)] - spot).squaredNorm(); });

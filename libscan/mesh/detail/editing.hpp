@@ -31,7 +31,7 @@ void split_side(Mesh& mesh, Side side, std::uint32_t vertex, float share);
 std::size_t keep_triangles(Mesh& mesh, const std::vector<std::uint8_t>& keep);
 
 /// New surface. Its corners below `rim.size()` are those vertices of the mesh; the others are the `inner` points.
-struct Patch {
+struct MeshPatch {
     std::vector<std::uint32_t> rim;
     std::vector<Side> beside;  ///< Per rim vertex, a corner of the mesh at or near it.
     std::vector<Vec3> inner;
@@ -40,7 +40,7 @@ struct Patch {
 };
 
 /// Each new vertex and triangle takes its colour or texel from the nearest part of the rim.
-void add_patch(Mesh& mesh, const Patch& patch);
+void add_patch(Mesh& mesh, const MeshPatch& patch);
 
 [[nodiscard]] inline cgal::Point to_point(const Vec3& point) {
     return {point.x(), point.y(), point.z()};

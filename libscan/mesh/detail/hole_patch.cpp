@@ -10,8 +10,8 @@ namespace scan {
 namespace {
 
 /// A patch runs round its rim against the triangles that it is sewn to.
-Patch bare_rim(const Mesh& mesh, const std::vector<Side>& rim) {
-    Patch patch;
+MeshPatch bare_rim(const Mesh& mesh, const std::vector<Side>& rim) {
+    MeshPatch patch;
     for (const Side side : std::views::reverse(rim)) {
         patch.rim.push_back(tail(mesh, side));
         patch.beside.push_back(side);
@@ -19,7 +19,7 @@ Patch bare_rim(const Mesh& mesh, const std::vector<Side>& rim) {
     return patch;
 }
 
-std::optional<Patch> unless_sliver(const Mesh& mesh, Patch patch) {
+std::optional<MeshPatch> unless_sliver(const Mesh& mesh, MeshPatch patch) {
     const auto point = [&](std::uint32_t i) -> const Vec3& {
         return i < patch.rim.size() ? mesh.vertices[patch.rim[i]] : patch.inner[i - patch.rim.size()];
     };
@@ -30,7 +30,7 @@ std::optional<Patch> unless_sliver(const Mesh& mesh, Patch patch) {
 }
 
 /// The triangles that touch the rim.
-std::set<std::uint32_t> collar(const Edges& edges, const Patch& patch) {
+std::set<std::uint32_t> collar(const Edges& edges, const MeshPatch& patch) {
     constexpr int largest_fan = 32;
     std::set<std::uint32_t> triangles;
     for (Side side : patch.beside) {
@@ -43,7 +43,7 @@ std::set<std::uint32_t> collar(const Edges& edges, const Patch& patch) {
 }
 
 /// The patch's inner points, bent to meet the surface around without a crease.
-std::vector<Vec3> bend(const Mesh& mesh, const Edges& edges, const Patch& patch) {
+std::vector<Vec3> bend(const Mesh& mesh, const Edges& edges, const MeshPatch& patch) {
     cgal::Soup around;
     std::map<std::uint32_t, std::uint32_t> numbers;
     const auto number_of = [&](std::uint32_t vertex) {
@@ -69,10 +69,10 @@ std::vector<Vec3> bend(const Mesh& mesh, const Edges& edges, const Patch& patch)
 
 }  // namespace
 
-std::optional<Patch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim) {
+std::optional<MeshPatch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim) {
     constexpr std::size_t longest_plain_rim = 6;
     constexpr float most_bulge = 0.12F;  // Of the hole's size. More is a balloon, as on the cut end of a pipe.
-    Patch patch = bare_rim(mesh, rim);
+    MeshPatch patch = bare_rim(mesh, rim);
     cgal::Soup flat;
     Box extent;
     for (const std::uint32_t vertex : patch.rim) {
@@ -86,7 +86,7 @@ std::optional<Patch> smooth_patch(const Mesh& mesh, const Edges& edges, const st
     for (const cgal::Point& point : flat.points | std::views::drop(rim.size())) patch.inner.push_back(to_vec(point));
     if (patch.inner.empty()) return unless_sliver(mesh, std::move(patch));
 
-    Patch bent = patch;
+    MeshPatch bent = patch;
     bent.inner = bend(mesh, edges, patch);
     const bool stays_near = std::ranges::equal(patch.inner, bent.inner, [&](const Vec3& before, const Vec3& after) {
         return (after - before).norm() <= most_bulge * extent.diagonal().norm();
@@ -94,10 +94,10 @@ std::optional<Patch> smooth_patch(const Mesh& mesh, const Edges& edges, const st
     return unless_sliver(mesh, std::move(stays_near ? bent : patch));
 }
 
-std::optional<Patch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim) {
+std::optional<MeshPatch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim) {
     constexpr std::size_t longest_rim = 24;
     if (rim.size() > longest_rim) return std::nullopt;
-    Patch patch = bare_rim(mesh, rim);
+    MeshPatch patch = bare_rim(mesh, rim);
     const auto count = static_cast<std::uint32_t>(rim.size());
     Vec3& middle = patch.inner.emplace_back(Vec3::Zero());
     for (std::uint32_t i = 0; i < count; ++i) {

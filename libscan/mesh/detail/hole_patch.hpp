@@ -8,9 +8,9 @@
 namespace scan {
 
 /// Triangles of the rim's own size, that carry on the curve of the surface around.
-[[nodiscard]] std::optional<Patch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim);
+[[nodiscard]] std::optional<MeshPatch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim);
 
 /// Triangles from a short rim to its middle. Unlike a smooth patch, it has no edge that the mesh may have already.
-[[nodiscard]] std::optional<Patch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim);
+[[nodiscard]] std::optional<MeshPatch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim);
 
 }  // namespace scan

@@ -129,7 +129,7 @@ public:
     }
 
     /// Takes on the edges that cross a patch, unless one is there already.
-    bool admit(const Patch& patch) {
+    bool admit(const MeshPatch& patch) {
         const std::size_t count = patch.rim.size();
         std::vector<Edge> chords;
         for (const auto& [a, b, c] : patch.triangles) {
@@ -176,11 +176,11 @@ FilledHoles fill_holes(Mesh& mesh, const Edges& edges, const HoleOptions& option
         }
     }
 
-    std::vector<std::optional<Patch>> patches(chosen.size());
+    std::vector<std::optional<MeshPatch>> patches(chosen.size());
     parallel_for(chosen.size(), [&](std::size_t i) { patches[i] = smooth_patch(mesh, edges, chosen[i]->rim); }, 4);
     RimEdges rim_edges(mesh, chosen);
     for (std::size_t i = 0; i < chosen.size(); ++i) {
-        std::optional<Patch>& patch = patches[i];
+        std::optional<MeshPatch>& patch = patches[i];
         if (!patch || !rim_edges.admit(*patch)) patch = fan_patch(mesh, chosen[i]->rim);
         if (!patch) {
             leave(*chosen[i]);

@@ -79,7 +79,7 @@ void spare_attached(const Mesh& mesh, const Pieces& numbers, const Box& space, f
 
 }  // namespace
 
-std::size_t remove_scraps(Mesh& mesh, Edges& edges, std::optional<Metres> min_piece) {
+std::size_t remove_scraps(Mesh& mesh, std::optional<Metres> min_piece) {
     if (min_piece == 0) return 0;
     const Pieces numbers = find_pieces(mesh);
     if (numbers.count == 1) return 0;
@@ -105,7 +105,7 @@ std::size_t remove_scraps(Mesh& mesh, Edges& edges, std::optional<Metres> min_pi
     if (!min_piece && scrap_area > most_scrap_area * whole_area) return 0;
     std::vector<std::uint8_t> keep(mesh.triangles.size());
     for (std::size_t i = 0; i < keep.size(); ++i) keep[i] = !pieces[numbers.of_triangle[i]].is_scrap;
-    if (keep_triangles(mesh, keep) > 0) edges = Edges(mesh);
+    keep_triangles(mesh, keep);
     return std::ranges::count_if(pieces, &Piece::is_scrap);
 }
 

@@ -2,12 +2,11 @@
 
 #include <optional>
 
-#include "libscan/mesh/detail/edges.hpp"
+#include "libscan/core/mesh.hpp"
 
 namespace scan {
 
-/// The step of `repair` for `RepairOptions::min_piece`. The largest piece always stays. Keeps `edges` up to date and
-/// returns the number of pieces dropped.
-std::size_t remove_scraps(Mesh& mesh, Edges& edges, std::optional<Metres> min_piece);
+/// The step of `repair` for `RepairOptions::min_piece`. The largest piece always stays. Returns how many went.
+std::size_t remove_scraps(Mesh& mesh, std::optional<Metres> min_piece);
 
 }  // namespace scan

@@ -17,6 +17,7 @@
 namespace scan2scene {
 namespace {
 
+constexpr double least_coverage = 0.6;
 constexpr double triangles_per_square_metre = 120;
 constexpr double fewest_default_triangles = 30'000;
 constexpr double most_default_triangles = 2'000'000;
@@ -148,8 +149,11 @@ void Stages::texture() {
     }
     scan::BakeOptions settings{.normal_map = options_.normal_map.value_or(false)};
     if (options_.texture_size) settings.texture_size = static_cast<int>(*options_.texture_size);
-    mesh_ =
-        std::visit([&](const auto& source) { return scan::bake(std::move(mesh_), source, settings).mesh; }, source_);
+    scan::Baked baked = std::visit([&](const auto& source) { return scan::bake(std::move(mesh_), source, settings); }, source_);
+    mesh_ = std::move(baked.mesh);
+    if (baked.coverage < least_coverage) {
+        warn(fmt::format("only {:.0f}% of the surface is near enough to the scan to take its colour; ask for more triangles", 100 * baked.coverage));
+    }
 }
 
 void Stages::move_pivot() {
