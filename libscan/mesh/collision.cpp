@@ -5,70 +5,21 @@
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/mesh/decimate.hpp"
 #include "libscan/mesh/detail/editing.hpp"
+#include "libscan/mesh/detail/hull.hpp"
 #include "libscan/mesh/detail/slice.hpp"
 
 namespace scan {
 namespace {
 
-constexpr std::size_t most_hull_vertices = 64;
 constexpr std::size_t search_triangles = 1500;
 
 Mesh bare(const Mesh& mesh) {
     return {.origin = mesh.origin, .vertices = mesh.vertices, .triangles = mesh.triangles};
 }
 
-std::vector<Plane> face_planes(const Mesh& hull) {
-    std::vector<Plane> planes;
-    for (const Triangle& face : hull.triangles)
-        planes.emplace_back(area_normal(hull, face).normalized(), hull.vertices[face[0]]);
-    return planes;
-}
-
-Mesh hull_of(std::span<const Vec3> points, const Eigen::Vector3d& origin) {
-    return to_mesh(cgal::convex_hull(to_points(points)), origin);
-}
-
-/// A hull of few vertices: from a rough one, it takes in whichever point is furthest outside, again and again.
-Mesh light_hull(const Mesh& part, float thickness) {
-    std::vector<Vec3> points = part.vertices;
-    Mesh exact = hull_of(points, part.origin);
-    const auto is_flat_against = [&](const Plane& face) {
-        return std::ranges::all_of(exact.vertices,
-                                   [&](const Vec3& point) { return face.absDistance(point) < thickness; });
-    };
-    if (exact.triangles.empty() || std::ranges::any_of(face_planes(exact), is_flat_against)) {
-        const Vec3 normal = area_normal(part, std::ranges::max(part.triangles, {},
-                                                               [&](const Triangle& triangle) {
-                                                                   return area_normal(part, triangle).squaredNorm();
-                                                               }))
-                                .normalized();
-        for (const Vec3& vertex : part.vertices) points.emplace_back(vertex - thickness * normal);
-        exact = hull_of(points, part.origin);
-    }
-    if (exact.vertices.size() <= most_hull_vertices) return exact;
-
-    std::vector<Vec3> chosen;
-    for (const Vec3& way :
-         {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1), Vec3(1, 1, 1), Vec3(1, -1, 1), Vec3(1, 1, -1)}) {
-        const auto [low, high] =
-            std::ranges::minmax(exact.vertices, {}, [&](const Vec3& point) { return point.dot(way); });
-        chosen.insert(chosen.end(), {low, high});
-    }
-    for (std::size_t next = 0; chosen.size() < most_hull_vertices; ++next) {
-        const std::vector<Plane> faces = face_planes(hull_of(chosen, part.origin));
-        const auto outside = [&](const Vec3& point) {
-            float furthest = 0;
-            for (const Plane& face : faces) furthest = std::max(furthest, face.signedDistance(point));
-            return furthest;
-        };
-        chosen.push_back(faces.empty() ? exact.vertices[next] : std::ranges::max(exact.vertices, {}, outside));
-    }
-    return hull_of(chosen, part.origin);
-}
-
 /// About how much free space a part's hull takes in: each triangle's area, times its way forward out of the hull.
 double trapped_space(const Mesh& part) {
-    const std::vector<Plane> faces = face_planes(hull_of(part.vertices, part.origin));
+    const std::vector<Plane> faces = hull_planes(part.vertices);
     double space = 0;
     for (const Triangle& triangle : part.triangles) {
         const Vec3 normal = area_normal(part, triangle);
@@ -144,11 +95,19 @@ std::vector<Part> best_halves(const Part& part, const std::array<Vec3, 3>& direc
     return halves;
 }
 
+/// Few triangles, even of a heap of fragments that no decimation can join.
+Mesh roughen(const Mesh& mesh) {
+    const Mesh light = decimate(mesh, {.triangles = search_triangles, .measure = false}).mesh;
+    std::vector<std::uint8_t> keep(light.triangles.size(), 0);
+    for (std::size_t i = 0; i < keep.size(); i += std::max<std::size_t>(1, keep.size() / search_triangles)) keep[i] = 1;
+    return select_triangles(light, keep);
+}
+
 std::vector<Part> decompose(const Mesh& mesh, std::size_t most) {
     constexpr double negligible_share = 0.004;  // Of the volume of the mesh's box.
     std::vector<Part> parts{{bare(mesh)}};
     if (most == 1) return parts;
-    parts[0].rough = decimate(parts[0].whole, {.triangles = search_triangles, .measure = false}).mesh;
+    parts[0].rough = roughen(parts[0].whole);
     parts[0].trapped = trapped_space(parts[0].rough);
     const std::array<Vec3, 3> directions = main_directions(parts[0].rough);
     const double negligible = negligible_share * bounds(mesh).volume();

@@ -14,8 +14,9 @@ struct HullOptions {
     std::size_t most = 16;  ///< 1 gives the mesh's convex hull.
 };
 
-/// Closed convex shapes that together enclose the mesh, but for its finest rounding, and as little free space as they can; the mesh need not be
-/// closed. Each has at most 255 triangles, which is Unity's limit, and a flat part gets some thickness.
+/// Closed convex shapes that together enclose the mesh, but for its finest rounding, and as little free space as they
+/// can; the mesh need not be closed. Each has at most 255 triangles, which is Unity's limit, and a flat part gets some
+/// thickness.
 [[nodiscard]] std::vector<Mesh> convex_hulls(const Mesh& mesh, const HullOptions& options = {});
 
 }  // namespace scan

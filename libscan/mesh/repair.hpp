@@ -14,11 +14,11 @@ namespace scan {
 
 /// The steps run in this order.
 struct RepairOptions {
-    Metres weld = 0;       ///< Vertices this near become one; 0 joins only equal positions.
+    Metres weld = 0;  ///< Vertices this near become one; 0 joins only equal positions.
     /// Pieces that touch nothing larger, and whose box has a shorter diagonal, are dropped. Default: 3% of the mesh's
     /// diagonal, at most 15 cm, unless such pieces are much of the mesh.
     std::optional<Metres> min_piece;
-    bool dissolve = true;  ///< Remove degenerate and duplicate faces, leaving no crack.
+    bool dissolve = true;   ///< Remove degenerate and duplicate faces, leaving no crack.
     bool untangle = false;  ///< Cut out small folds where a piece passes through itself, for filling to close.
     bool mend = true;       ///< Part the sheets that meet at a non-manifold edge, by at most a millimetre.
     bool orient = true;     ///< Wind each sheet as most of its area is wound.

@@ -17,7 +17,10 @@ Asset process(const Recipe& request, Progress& progress) {
     };
 
     if (stages.is_cloud()) {
-run("reconstruct", &Stages::reconstruct); } else { run("weld", &Stages::weld); }
+        run("reconstruct", &Stages::reconstruct);
+    } else {
+        run("weld", &Stages::weld);
+    }
     if (options.crop || !recipe.remove.empty()) run("crop", &Stages::crop);
     if (options.isolate.value_or(false)) run("isolate", &Stages::isolate);
     if (!options.no_repair.value_or(false)) run("repair", &Stages::repair);
@@ -27,7 +30,8 @@ run("reconstruct", &Stages::reconstruct); } else { run("weld", &Stages::weld); }
     if (options.lods > 0) run("lods", &Stages::make_lods);
     if (options.collision > Collision::none) run("collision", &Stages::make_colliders);
     if (options.normal_map == true && !scan::is_textured(asset.mesh)) {
-        journal.warn(recipe.scans.front().file, "no normal map is baked, as that needs a texture; give a scan with colour, without --no-texture");
+        journal.warn(recipe.scans.front().file,
+                     "no normal map is baked, as that needs a texture; give a scan with colour, without --no-texture");
     }
     return asset;
 }

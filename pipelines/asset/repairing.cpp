@@ -10,8 +10,8 @@ namespace scan2scene {
 
 scan::RepairOptions repair_options(const RepairFlags& flags) {
     scan::RepairOptions options{.weld = flags.weld.value_or(0),
-                                .dissolve = !flags.no_dissolve.value_or(false),
                                 .min_piece = flags.min_piece,
+                                .dissolve = !flags.no_dissolve.value_or(false),
                                 .untangle = flags.untangle.value_or(false),
                                 .mend = !flags.no_mend.value_or(false),
                                 .orient = !flags.no_orient.value_or(false),

@@ -86,7 +86,8 @@ bool is_sliver(const Vec3& a, const Vec3& b, const Vec3& c) {
     const Eigen::Vector3d to_c = c.cast<double>() - a.cast<double>();
     const double longest_squared = std::max({to_b.squaredNorm(), to_c.squaredNorm(), (to_c - to_b).squaredNorm()});
     const double float_step = std::numeric_limits<float>::epsilon() * a.cwiseAbs().maxCoeff();
-    const double least_height_squared = std::max(least_aspect * least_aspect * longest_squared, float_step * float_step);
+    const double least_height_squared =
+        std::max(least_aspect * least_aspect * longest_squared, float_step * float_step);
     return to_b.cross(to_c).squaredNorm() <= longest_squared * least_height_squared;
 }
 

@@ -149,10 +149,13 @@ void Stages::texture() {
     }
     scan::BakeOptions settings{.normal_map = options_.normal_map.value_or(false)};
     if (options_.texture_size) settings.texture_size = static_cast<int>(*options_.texture_size);
-    scan::Baked baked = std::visit([&](const auto& source) { return scan::bake(std::move(mesh_), source, settings); }, source_);
+    scan::Baked baked =
+        std::visit([&](const auto& source) { return scan::bake(std::move(mesh_), source, settings); }, source_);
     mesh_ = std::move(baked.mesh);
     if (baked.coverage < least_coverage) {
-        warn(fmt::format("only {:.0f}% of the surface is near enough to the scan to take its colour; ask for more triangles", 100 * baked.coverage));
+        warn(fmt::format(
+            "only {:.0f}% of the surface is near enough to the scan to take its colour; ask for more triangles",
+            100 * baked.coverage));
     }
 }
 
