@@ -4,11 +4,11 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# build_workshop [OPTION...] writes $work/out. The narrow door makes the verdict no, which is status 1.
+# build_workshop FOLDER [OPTION...]. The narrow door makes the verdict no, which is status 1.
 build_workshop() {
   local status=0
   cp tests/full/workshop/{layout.yaml,crew.goap,machine.obj} "$work"
-  "$SCAN2SCENE" build "$work/layout.yaml" -o "$work/out" --cache "$work/cache" --quiet "$@" > /dev/null || status=$?
+  "$SCAN2SCENE" build "$work/layout.yaml" --cache "$work/cache" --quiet -o "$@" > /dev/null || status=$?
   [ "$status" -eq 1 ]
 }
 
