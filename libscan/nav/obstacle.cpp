@@ -5,7 +5,6 @@
 
 #include "libscan/core/error.hpp"
 #include "libscan/nav/detail/columns.hpp"
-#include "libscan/nav/routes.hpp"
 
 namespace scan {
 namespace {
@@ -19,30 +18,11 @@ struct Bank {
     double area = 0;
 };
 
-std::optional<std::uint32_t> group_at(const Navmesh::Parts& parts, const Eigen::Vector3d& spot) {
-    const auto footing = parts.footing(spot);
-    return footing ? std::optional(parts.islands[parts.island_of(footing->polygon)].group) : std::nullopt;
-}
-
 Bank bank_at(const Navmesh::Parts& parts, const Eigen::Vector3d& spot) {
-    const auto group = group_at(parts, spot);
-    if (!group) throw InputError("a spot is not on the navmesh; take it from spot_in or spot_near");
-    Bank bank{spot, *group};
-    for (const nav::Island& island : parts.islands) bank.area += island.group == *group ? island.area : 0;
-    return bank;
-}
-
-nav::Quest quest_between(const Navmesh& navmesh, nav::Columns& columns, const Bank& from, const Bank& to) {
-    const Navmesh::Parts& parts = navmesh.parts();
-    nav::Quest quest{{columns.place_at(from.spot)}, to.group};
-    for (const Link& link : parts.tiling.corrections().links) {
-        for (const auto& landing : landings(navmesh, link)) {
-            if (!landing) continue;
-            const Eigen::Vector3d spot = *landing - parts.tiling.origin();
-            if (group_at(parts, spot) == from.group) quest.starts.push_back(columns.place_at(spot));
-        }
-    }
-    return quest;
+    const auto footing = parts.footing(spot);
+    if (!footing) throw InputError("a spot is not on the navmesh; take it from spot_in or spot_near");
+    const std::uint32_t group = parts.islands[parts.island_of(footing->polygon)].group;
+    return {spot, group, parts.area_of(group)};
 }
 
 /// What lies between two floors that are far apart, where they come nearest.
@@ -89,11 +69,11 @@ std::vector<Obstacle> openings_on_widest_ways(nav::Columns& columns, nav::Quest 
 }
 
 Obstacle diagnose(const Navmesh& navmesh, Bank near, Bank far) {
-    // Searches flood the side on which they start, and can drop from a floor but not climb to one.
+    // A search is quicker from the smaller side, and can drop from a floor but not climb to one.
     const Metres rise = far.spot.y() - near.spot.y();
     if (std::abs(rise) > another_storey ? rise > 0 : far.area < near.area) std::swap(near, far);
     nav::Columns columns(navmesh.parts());
-    nav::Quest quest = quest_between(navmesh, columns, near, far);
+    nav::Quest quest{{near.spot, far.spot}, near.group, far.group, columns.shore_of(near.group)};
 
     const std::vector<Obstacle> openings = openings_on_widest_ways(columns, quest);
     std::optional<Obstacle> opening;

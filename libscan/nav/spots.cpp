@@ -53,12 +53,6 @@ Metres room_at(const Navmesh::Parts& parts, const nav::Footing& footing, const P
     return ample_room * total / ways;
 }
 
-double group_area(const Navmesh::Parts& parts, std::uint32_t group) {
-    double area = 0;
-    for (const nav::Island& island : parts.islands) area += island.group == group ? island.area : 0;
-    return area;
-}
-
 /// Judges the floor around one object.
 class Surroundings {
 public:
@@ -122,7 +116,7 @@ private:
             const Metres room = room_at(parts_, *footing, Eigen::Rotation2Dd(radians(-90)) * outward, 30, 7);
             candidates_.push_back({footing->spot.cast<double>(),
                                    touch + outward * inset,
-                                   {group_area(parts_, island.group), is_free, room + preference}});
+                                   {parts_.area_of(island.group), is_free, room + preference}});
             return;
         }
     }

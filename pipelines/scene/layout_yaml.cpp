@@ -27,8 +27,12 @@ constexpr std::size_t bytes_per_value = 64;  // A long scalar counts as several 
     throw scan::InputError(fmt::format("{}:{}: {}", file, std::max(line, 1), message));
 }
 
-/// yaml-cpp takes what word processors and the Tab key put in the indentation for part of a name.
-void check_indentation(std::string_view text, std::string_view file) {
+[[noreturn]] void fail_nesting(std::string_view file, int line) {
+    fail(file, line, fmt::format("values are nested over {} deep; is a bracket left open?", deepest_nesting));
+}
+
+/// yaml-cpp takes what word processors and the Tab key put in a line for part of a name.
+void check_spaces(std::string_view text, std::string_view file) {
     int number = 1;
     for (std::size_t begin = 0; begin < text.size(); ++number) {
         const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
@@ -36,9 +40,23 @@ void check_indentation(std::string_view text, std::string_view file) {
         const std::size_t indent = line.find_first_not_of(" \t");
         if (indent == std::string_view::npos || line[indent] == '#') continue;
         if (line.find('\t') < indent) fail(file, number, "there is a tab in the indentation; indent with spaces");
-        if (line.substr(indent).starts_with("\u00A0")) {
-            fail(file, number, "there is a no-break space in the indentation; indent with plain spaces");
+        const std::string_view content = line.substr(indent, line.find(" #", indent) - indent);
+        if (content.starts_with("\u00A0") || content.starts_with("-\u00A0") || content.find(":\u00A0") != std::string_view::npos) {
+            fail(file, number, "there is a no-break space in this line; type a plain space instead");
         }
+        if (content.starts_with("```")) fail(file, number, "this line is Markdown's, not YAML; remove it");
+    }
+}
+
+/// yaml-cpp reads ahead through open brackets, at 250 bytes each, before it reports the first. Those in quotes and
+/// comments are counted too, so the limit here is a loose one.
+void check_brackets(std::string_view text, std::string_view file) {
+    constexpr int most_open = 1000;
+    int open = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == ']' || text[i] == '}') open = std::max(open - 1, 0);
+        if ((text[i] != '[' && text[i] != '{') || ++open <= most_open) continue;
+        fail_nesting(file, 1 + static_cast<int>(std::ranges::count(text.substr(0, i), '\n')));
     }
 }
 
@@ -152,8 +170,7 @@ private:
     }
 
     void check_depth(std::size_t more, int line) const {
-        if (open_.size() + more <= deepest_nesting) return;
-        fail(file_, line, fmt::format("values are nested over {} deep; is a bracket left open?", deepest_nesting));
+        if (open_.size() + more > deepest_nesting) fail_nesting(file_, line);
     }
 
     void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
@@ -226,7 +243,8 @@ std::string_view remedy_for(std::string_view complaint) {
 }  // namespace
 
 YamlNode parse_yaml(const std::string& text, std::string_view file) {
-    check_indentation(text, file);
+    check_spaces(text, file);
+    check_brackets(text, file);
     std::istringstream stream(text);
     try {
         YAML::Parser parser(stream);

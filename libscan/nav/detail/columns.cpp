@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
+#include "libscan/nav/detail/sight.hpp"
 #include "libscan/nav/detail/voxels.hpp"
 
 namespace scan::nav {
@@ -19,7 +21,6 @@ Columns::Tile Columns::make_tile(const GridIndex& tile) const {
     Tile made;
     if (!tiling().tiles().contains(tile)) return made;
     const Voxels voxels(tiling(), tile);
-    const float ample = tiling().radius_in_cells() + 2;  // Past this, the tile's border shows in the clearance.
     for (int cell = 0; cell < tile_cells * tile_cells; ++cell) {
         made.firsts.push_back(made.layers.size());
         const int column =
@@ -29,7 +30,7 @@ Columns::Tile Columns::make_tile(const GridIndex& tile) const {
             made.layers.push_back(
                 {.bottom = voxels.base + static_cast<int>(span->smin),
                  .top = voxels.base + static_cast<int>(span->smax),
-                 .clearance = span->area == RC_NULL_AREA ? 0 : std::min(voxels.clearance[open++], ample),
+                 .clearance = span->area == RC_NULL_AREA ? 0 : std::min(voxels.clearance[open++], ample_clearance()),
                  .is_blocked = span->area == blocked_area});
         }
     }
@@ -72,12 +73,33 @@ Entry Columns::enter(const GridIndex& cell, int height) {
     return {Hindrance::step, below->top, height - below->top};
 }
 
-Place Columns::place_at(const Eigen::Vector3d& spot) {
-    Place place{tiling().cell_at(from_above(spot)), static_cast<int>(std::lround(spot.y() / tiling().voxel()))};
-    const std::span<const Layer> layers = layers_at(place.cell);
-    const auto offset = [&](const Layer& layer) { return std::abs(layer.top - place.height); };
-    if (!layers.empty()) place.height = std::ranges::min_element(layers, {}, offset)->top;
-    return place;
+/// The navmesh's outline is simplified, so it may lie a cell from those that it was made of.
+std::optional<Place> Columns::place_near(const Eigen::Vector3d& spot) {
+    const GridIndex middle = tiling().cell_at(from_above(spot));
+    for (int i = 0; i < 9; ++i) {
+        const GridIndex cell{middle[0] + i % 3 - 1, middle[1] + i / 3 - 1};
+        const Entry entry = enter(cell, static_cast<int>(std::lround(spot.y() / tiling().voxel())));
+        if (fits(entry) && entry.clearance < ample_clearance()) return Place{cell, entry.height};
+    }
+    return std::nullopt;
+}
+
+std::vector<Place> Columns::shore_of(std::uint32_t group) {
+    constexpr double cells_apart = 12;
+    const Floorplan plan(parts_);
+    std::vector<Place> shore;
+    std::uint32_t polygon = 0;
+    for (const std::uint32_t island : parts_.island_of_polygon | std::views::join) {
+        for (const Border& border : plan.borders(polygon++)) {
+            if (border.neighbour || parts_.islands[island].group != group) continue;
+            const int count = 1 + static_cast<int>((border.to - border.from).norm() / cells_apart);
+            for (int i = 0; i < count; ++i) {
+                const PlanPoint spot = (border.from + (border.to - border.from) * i / count) * tiling().cell();
+                if (const auto place = place_near(at_height(spot, border.height))) shore.push_back(*place);
+            }
+        }
+    }
+    return shore;
 }
 
 Eigen::Vector3d Columns::spot_at(const Place& place) const {

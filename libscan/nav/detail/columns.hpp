@@ -48,8 +48,14 @@ public:
 
     [[nodiscard]] Entry enter(const GridIndex& cell, int height);
 
-    /// The place on the floor at a spot of the navmesh.
-    [[nodiscard]] Place place_at(const Eigen::Vector3d& spot);
+    [[nodiscard]] bool fits(const Entry& entry) const { return entry.clearance >= tiling().radius_in_cells(); }
+
+    /// Clearance is measured up to this; past it, a tile's border would show.
+    [[nodiscard]] float ample_clearance() const { return tiling().radius_in_cells() + 2; }
+
+    /// Places where the walker fits, all along the edges of a group of islands.
+    [[nodiscard]] std::vector<Place> shore_of(std::uint32_t group);
+
     [[nodiscard]] Eigen::Vector3d spot_at(const Place& place) const;
 
     /// The group of islands whose navmesh covers a place, if any does.
@@ -62,16 +68,19 @@ private:
     };
 
     [[nodiscard]] std::span<const Layer> layers_at(const GridIndex& cell);
+    [[nodiscard]] std::optional<Place> place_near(const Eigen::Vector3d& spot);
     [[nodiscard]] Tile make_tile(const GridIndex& tile) const;
 
     const Navmesh::Parts& parts_;
     std::map<GridIndex, Tile> tiles_;
 };
 
-/// Where a search begins, and the group of islands that it is to reach.
+/// A search for a way from one group of islands to another.
 struct Quest {
-    std::vector<Place> starts;
+    std::array<Eigen::Vector3d, 2> ends;  ///< Of ways that are equally good, it takes the one between these.
+    std::uint32_t home = 0;
     std::uint32_t goal = 0;
+    std::vector<Place> shore;  ///< Along the edges of `home`.
     std::vector<Obstacle> sealed;  ///< Gaps that the way may not pass.
 };
 

@@ -60,6 +60,12 @@ struct Navmesh::Parts {
         return island_of_polygon[detour.decodePolyIdTile(polygon)][detour.decodePolyIdPoly(polygon)];
     }
 
+    [[nodiscard]] double area_of(std::uint32_t group) const {
+        double area = 0;
+        for (const nav::Island& island : islands) area += island.group == group ? island.area : 0;
+        return area;
+    }
+
     /// The footing of a spot that lies on the navmesh, or within `reach` of it as seen from above.
     [[nodiscard]] std::optional<nav::Footing> footing(const Eigen::Vector3d& spot, Metres reach = 0.01) const;
 };

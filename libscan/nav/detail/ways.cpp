@@ -8,7 +8,7 @@
 namespace scan::nav {
 namespace {
 
-constexpr std::size_t most_places = 6'000'000;  // 10,000 square metres at the finest cells.
+constexpr std::size_t most_places = 8'000'000;  // About half a gigabyte.
 
 struct Visit {
     Place place;
@@ -16,15 +16,17 @@ struct Visit {
     std::uint32_t parent = 0;  ///< Its own number, for a start.
     float cost = 0;            ///< The search takes the least first.
     int unsupported = 0;       ///< Cells since the last that had a surface.
-    bool has_left_navmesh = false;
 };
 
-/// A best-first search over places.
+/// A best-first search over places. It follows the shore of the floor that it starts on, and does not flood it.
 class Search {
 public:
-    Search(Columns& columns, const Quest& quest) : columns_(columns), quest_(quest) {
-        for (const Place& start : quest.starts) {
-            offer({.place = start, .entry = columns.enter(start.cell, start.height), .parent = size()});
+    template <class Price>
+    Search(Columns& columns, const Quest& quest, const Price& start_price) : columns_(columns), quest_(quest) {
+        for (const Place& place : quest.shore) {
+            Visit start{.place = place, .entry = columns.enter(place.cell, place.height), .parent = size()};
+            start.cost = start_price(start);
+            offer(start);
         }
     }
 
@@ -37,11 +39,12 @@ public:
             open_.pop();
             const Visit visit = visits_[index];
             if (visit.cost > least_cost_.at(visit.place)) continue;
-            if (is_goal(visit)) return trace(index);
+            const auto group = columns_.fits(visit.entry) ? columns_.group_at(visit.place) : std::nullopt;
+            if (group == quest_.goal) return trace(index);
+            if (group == quest_.home && visit.entry.clearance >= columns_.ample_clearance()) continue;
             for (const GridIndex& cell : visit.place.neighbours()) {
                 Visit next{.entry = columns_.enter(cell, visit.place.height), .parent = index};
                 next.place = {cell, next.entry.height};
-                next.has_left_navmesh = visit.has_left_navmesh || !fits(next);
                 const bool floats = next.entry.trouble == Hindrance::hole || next.entry.trouble == Hindrance::wall;
                 next.unsupported = floats ? visit.unsupported + 1 : 0;
                 const std::optional<float> cost = price(visit, next);
@@ -56,10 +59,6 @@ public:
 private:
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(visits_.size()); }
 
-    [[nodiscard]] bool fits(const Visit& visit) const {
-        return visit.entry.clearance >= columns_.tiling().radius_in_cells();
-    }
-
     [[nodiscard]] bool is_sealed(const Place& place) const {
         return std::ranges::any_of(quest_.sealed, [&](const Obstacle& gap) {
             const Eigen::Vector3d spot = columns_.spot_at(place);
@@ -67,12 +66,6 @@ private:
             return std::abs(spot.y() - gap.position.y()) < columns_.tiling().walker().height / 2 &&
                    (nearest_on_edge(ends, from_above(spot)) - from_above(spot)).norm() < columns_.tiling().cell();
         });
-    }
-
-    /// Asking Detour is slow, so on the floor where the search began only a few cells ask.
-    [[nodiscard]] bool is_goal(const Visit& visit) const {
-        const bool asks = visit.has_left_navmesh || (visit.place.cell[0] % 8 == 0 && visit.place.cell[1] % 8 == 0);
-        return asks && fits(visit) && columns_.group_at(visit.place) == quest_.goal;
     }
 
     void offer(const Visit& visit) {
@@ -191,10 +184,10 @@ Obstacle describe(Columns& columns, std::span<const Visit> way, std::span<const 
 
 std::vector<Place> find_necks(Columns& columns, const Quest& quest, float least_clearance) {
     // Always taking the roomiest cell next grows a maximum spanning tree, whose paths are the widest.
-    const float ample = columns.tiling().radius_in_cells() + 2;
-    const std::vector<Visit> way = Search(columns, quest).run([&](const Visit&, const Visit& next) {
+    const auto tightness = [&](const Visit& visit) { return columns.ample_clearance() - visit.entry.clearance; };
+    const std::vector<Visit> way = Search(columns, quest, tightness).run([&](const Visit&, const Visit& next) {
         const bool is_open = !next.entry.trouble && next.entry.clearance >= least_clearance;
-        return is_open ? std::optional(ample - next.entry.clearance) : std::nullopt;
+        return is_open ? std::optional(tightness(next)) : std::nullopt;
     });
     if (way.empty()) return {};
     const float tightest = std::ranges::max_element(way, {}, &Visit::cost)->cost;
@@ -217,7 +210,11 @@ std::optional<Obstacle> force_way(Columns& columns, const Quest& quest) {
     constexpr Metres longest_leap = 4;
     constexpr float nearly = 0.7F;
     const Tiling& tiling = columns.tiling();
-    const std::vector<Visit> way = Search(columns, quest).run([&](const Visit& visit, const Visit& next) {
+    const auto detour = [&](const Visit& start) {
+        const Eigen::Vector3d spot = columns.spot_at(start.place);
+        return static_cast<float>(0.02 * ((spot - quest.ends[0]).norm() + (spot - quest.ends[1]).norm()));
+    };
+    const std::vector<Visit> way = Search(columns, quest, detour).run([&](const Visit& visit, const Visit& next) {
         if (next.unsupported * tiling.cell() > longest_leap) return std::optional<float>();
         return std::optional(visit.cost + trouble_cost(tiling, next.entry));
     });

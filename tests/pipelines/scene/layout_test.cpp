@@ -120,6 +120,8 @@ TEST(Layout, SaysWhereWhatAndWhatToDo) {
         {"zones:\n\t- {name: a}", "2", "a tab in the indentation"},
         {"walker:\n  radius: 1\n \theight: 2", "3", "a tab in the indentation"},
         {"walker:\n\u00A0\u00A0radius: 1", "2", "no-break space"},
+        {"walker:\n  radius:\u00A01", "2", "no-break space"},
+        {"```yaml\nversion: 1", "1", "Markdown"},
         {"walker: {radius: 0,3}", "1", "with a point"},
         {"walker: {radius:0.3}", "1", "a space after the colon"},
         {"walker:\n  radius: .nan", "2", "\"radius\" of \"walker\""},
