@@ -41,7 +41,8 @@ void check_spaces(std::string_view text, std::string_view file) {
         if (indent == std::string_view::npos || line[indent] == '#') continue;
         if (line.find('\t') < indent) fail(file, number, "there is a tab in the indentation; indent with spaces");
         const std::string_view content = line.substr(indent, line.find(" #", indent) - indent);
-        if (content.starts_with("\u00A0") || content.starts_with("-\u00A0") || content.find(":\u00A0") != std::string_view::npos) {
+        if (content.starts_with("\u00A0") || content.starts_with("-\u00A0") ||
+            content.find(":\u00A0") != std::string_view::npos) {
             fail(file, number, "there is a no-break space in this line; type a plain space instead");
         }
         if (content.starts_with("```")) fail(file, number, "this line is Markdown's, not YAML; remove it");

@@ -80,7 +80,7 @@ struct Quest {
     std::array<Eigen::Vector3d, 2> ends;  ///< Of ways that are equally good, it takes the one between these.
     std::uint32_t home = 0;
     std::uint32_t goal = 0;
-    std::vector<Place> shore;  ///< Along the edges of `home`.
+    std::vector<Place> shore;      ///< Along the edges of `home`.
     std::vector<Obstacle> sealed;  ///< Gaps that the way may not pass.
 };
 

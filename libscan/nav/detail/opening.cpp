@@ -106,7 +106,10 @@ Obstacle measure_opening(Columns& columns, const Place& neck) {
     const Tiling& tiling = columns.tiling();
     const Eigen::Vector3d middle = columns.spot_at(neck);
     const Metres body = 2 * tiling.walker().radius;
-    Obstacle opening{.kind = Hindrance::gap, .position = middle, .size = 2 * columns.ample_clearance() * tiling.cell(), .ends = {middle, middle}};
+    Obstacle opening{.kind = Hindrance::gap,
+                     .position = middle,
+                     .size = 2 * columns.ample_clearance() * tiling.cell(),
+                     .ends = {middle, middle}};
     opening.sides.fill(Hindrance::wall);
     const auto jambs = jambs_in(rim_around(columns, neck), from_above(middle));
     if (!jambs) return opening;
