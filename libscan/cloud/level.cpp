@@ -89,11 +89,12 @@ double lowest_along(const Vec3& up, std::span<const Vec3> points, const Extent& 
     return lowest;
 }
 
-void warn_of_doubt(const Ground& ground, const LevelOptions& options, std::vector<std::string>& warnings) {
+void warn_of_doubt(const Ground& ground, std::vector<std::string>& warnings) {
     const std::string_view up = name(ground.axis);
-    if (ground.floor && !ground.is_sure) {
+    if (ground.is_sure) return;
+    if (ground.floor) {
         warnings.push_back(fmt::format("cannot be sure which way is up; {} is taken, give --up if that is wrong", up));
-    } else if (!ground.floor && !options.up) {
+    } else {
         warnings.push_back(fmt::format(
             "no floor was found, so cannot be sure which way is up; {} is taken, with the lowest part at y = 0; "
             "give --up if that is wrong",
@@ -109,7 +110,7 @@ Levelling level(const Geometry& geometry, std::span<const Vec3> points, const Le
     const std::vector<Facet> facets = facets_of(geometry, extent);
     constexpr bool is_mesh = std::is_same_v<Geometry, Mesh>;
     Ground ground = find_ground(facets, {options.up, options.up_hint, is_mesh});
-    warn_of_doubt(ground, options, result.warnings);
+    warn_of_doubt(ground, result.warnings);
 
     Vec3 up = direction(ground.axis).cast<float>();
     double floor = 0;

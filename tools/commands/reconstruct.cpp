@@ -19,14 +19,13 @@ public:
         options.add("method", method_, value::method(), "Poisson is slower, rounds edges and bridges gaps");
         options.add("cell", options_.cell, value::length(), "The finest detail (default: from noise and spacing)");
         options.add("up", options_.up, value::axis(), "The file's up axis (default: found from the scan)");
-        options.add("budget", options_.triangle_budget, value::count(), "tmp");
     }
 
     Outcome run(Progress& progress) override {
         check_scan_output(output_, scan::Content::mesh, {input_});
         const scan::Cloud cloud = load_cloud(input_, progress);
         progress.stage("reconstruct");
-        const auto reconstruct = scan::reconstruct;
+        const auto reconstruct = method_ == Method::poisson ? scan::reconstruct_poisson : scan::reconstruct;
         const scan::Reconstructed result = about_file(input_, [&] { return reconstruct(cloud, options_); });
         save(output_, result.mesh, progress);
 

@@ -25,7 +25,38 @@ float agreement(const Surfel& a, const Surfel& b, float tolerance) {
     return 0.4F * (cosine - 2 * a.normal.dot(way) * b.normal.dot(way));
 }
 
-std::vector<float> share_votes(const Survey& survey, const std::vector<float>& votes, float tolerance) {
+/// Gives the surfels that lie on one flat of a block, and so have the very same normal, the sum of their values
+/// over the sum of their sizes.
+void pool_over_flats(const Survey& survey, std::vector<float>& values) {
+    struct Pool {
+        Vec3 normal;
+        float sum = 0;
+        float size = 0;
+    };
+    parallel_for(
+        survey.blocks.size(),
+        [&](std::size_t block) {
+            thread_local std::vector<Pool> pools;
+            pools.clear();
+            const auto for_each_on_flat = [&](const auto& visit) {
+                for (std::uint32_t i = survey.surfels.starts[block]; i < survey.surfels.starts[block + 1]; ++i) {
+                    const Surfel& surfel = survey.surfels.items[i];
+                    if (surfel.kind != Surfel::Kind::flat) continue;
+                    const auto pool = std::ranges::find(pools, surfel.normal, &Pool::normal);
+                    visit(pool == pools.end() ? pools.emplace_back(Pool{surfel.normal}) : *pool, values[i]);
+                }
+            };
+            for_each_on_flat([](Pool& pool, float value) {
+                pool.sum += value;
+                pool.size += std::abs(value);
+            });
+            for_each_on_flat([](const Pool& pool, float& value) { value = pool.sum / (pool.size + 1); });
+        },
+        256);
+}
+
+std::vector<float> share_votes(const Survey& survey, std::vector<float> votes, float tolerance) {
+    pool_over_flats(survey, votes);
     const std::vector<Surfel>& surfels = survey.surfels.items;
     constexpr float weight_unit = 127;
     std::vector<std::array<std::int8_t, link_count>> weights(surfels.size());
@@ -37,7 +68,7 @@ std::vector<float> share_votes(const Survey& survey, const std::vector<float>& v
     });
     std::vector<float> sides = votes;
     std::vector<float> next(sides.size());
-    for (int round = 0; round < 5; ++round) {
+    for (int round = 0; round < 4; ++round) {
         parallel_for(sides.size(), [&](std::size_t i) {
             float sum = 0;
             for (std::size_t k = 0; k < link_count; ++k) sum += weights[i][k] * sides[survey.links[i][k]];
@@ -149,6 +180,7 @@ std::vector<float> settle_sides(const Survey& survey, const std::vector<float>& 
     const float tolerance = std::max(0.5F, 1.5F * survey.noise);
     std::vector<float> sides = share_votes(survey, votes, tolerance);
     Flood(survey, sides, tolerance).run(last_resort);
+    pool_over_flats(survey, sides);
     return sides;
 }
 

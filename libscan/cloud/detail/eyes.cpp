@@ -64,17 +64,29 @@ bool is_walled_in(const Vec3& spot, const Stance& stance, const Occupancy& occup
     return 2 * walls > directions;
 }
 
+/// A depth camera's single view is stored around the camera, which then sees nearly all of it.
+std::vector<Vec3> eye_at_origin(const Survey& survey, const Stance& stance, const Occupancy& occupancy) {
+    const Vec3 eye = survey.frame.to_grid(Vec3::Zero());
+    const float distance = stance.bulk.exteriorDistance(eye);
+    if (distance < 0.2F * stance.metre || distance > stance.bulk.sizes().norm()) return {};
+    int balance = 0;
+    for (std::size_t i = 0; i < 300; ++i) {
+        const Vec3& spot = survey.surfels.items[scramble(i) % survey.surfels.items.size()].position;
+        balance += occupancy.is_clear(spot + (eye - spot).normalized() * (2 * clear_of_surface), eye) ? 1 : -2;
+    }
+    return balance > 0 ? std::vector{eye} : std::vector<Vec3>{};
+}
+
 }  // namespace
 
 std::vector<Vec3> eyes_indoors(const Survey& survey, const Stance& stance, const Occupancy& occupancy) {
-    constexpr float widest_machine = 5;
-    const bool is_under_ceiling = stance.ceiling && stance.bulk.sizes().norm() > widest_machine * stance.metre;
-    if (!stance.floor && !is_under_ceiling) return {};
-    const float height = stance.floor ? *stance.floor : *stance.ceiling;
+    if (stance.is_overhead) {
+        return place_eyes(survey, stance, occupancy, -stance.up, [](std::size_t, const Vec3&) { return true; });
+    }
+    if (!stance.floor) return eye_at_origin(survey, stance, occupancy);
     const float band = std::max(1.5F, std::min(floor_band * stance.metre, stance.bulk.sizes().norm() / 20));
-    const Vec3 way = stance.floor ? stance.up : Vec3(-stance.up);
-    return place_eyes(survey, stance, occupancy, way, [&](std::size_t /*block*/, const Vec3& foot) {
-        return std::abs(foot.dot(stance.up) - height) < band;
+    return place_eyes(survey, stance, occupancy, stance.up, [&](std::size_t /*block*/, const Vec3& foot) {
+        return std::abs(foot.dot(stance.up) - *stance.floor) < band;
     });
 }
 

@@ -6,8 +6,8 @@
 /// Scans do not say where they were taken from. These are places, in cells, where the scanner could have been.
 namespace scan {
 
-/// At head height over the main floor where the column is clear; with no floor, under a wide ceiling. Empty if the
-/// scan has neither.
+/// At head height over the main floor where the column is clear; with no floor, under a wide ceiling, or at the
+/// origin of a single view. Empty if the scan is none of these.
 [[nodiscard]] std::vector<Vec3> eyes_indoors(const Survey& survey, const Stance& stance, const Occupancy& occupancy);
 
 /// Over level surface that no eye has seen and that may be another floor: it is low, or has walls round it.

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "libscan/cloud/detail/lanes.hpp"
-
 namespace scan {
 namespace {
 
@@ -16,7 +15,8 @@ struct Kernel {
     float half_thickness;
 
     explicit Kernel(const Surfel& surfel)
-        : radius(std::clamp(0.85F * surfel.reach, 1.6F, 5.9F)), half_thickness(std::max(1.6F, 0.45F * radius)) {}
+        : radius(std::clamp((surfel.kind == Surfel::Kind::rough ? 0.7F : 0.85F) * surfel.reach, 1.6F, 5.9F)),
+          half_thickness(std::max(1.6F, 0.45F * radius)) {}
 };
 
 SCAN_SIMD void add_surfel(const Surfel& surfel, const Coord& corner, const Coord& low, const Coord& high,

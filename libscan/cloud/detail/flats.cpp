@@ -2,7 +2,6 @@
 
 #include "libscan/cloud/detail/plane_fit.hpp"
 #include "libscan/cloud/detail/window.hpp"
-
 namespace scan {
 namespace {
 
@@ -24,23 +23,23 @@ int square_of(const Vec3& offset, const std::array<int, 2>& axes, float side) {
 
 class FlatFinder {
 public:
-    FlatFinder(const Window& window, float noise) : window_(window), noise_(noise), tolerance_(flat_tolerance(noise)) {}
+    FlatFinder(const Window& window, float noise)
+        : window_(window),
+          tightest_(std::max(0.25F, 2 * noise)),
+          loosest_(std::max({tightest_, 3 * noise, std::min(0.9F, 5 * noise)})) {}
 
-    BlockFlats find(std::span<const Sample> own) const {
+    [[nodiscard]] BlockFlats find(std::span<const Sample> own) const {
         thread_local std::vector<Vec3> unexplained;
         unexplained.clear();
-        for (const Sample& sample : own) unexplained.emplace_back(sample.position - window_.centre());
+        for (const Sample& sample : own) unexplained.push_back(sample.position);
         BlockFlats found;
         bool is_whole = false;
         for (std::size_t attempt = 0; attempt < 4 && found.count < found.flats.size(); ++attempt) {
             if (unexplained.size() < (attempt == 0 ? 1U : 4U)) break;
-            const auto grown = grow(unexplained[(2 * attempt + 1) % 5 * unexplained.size() / 5]);
-            if (!grown) continue;
-            const FittedPlane& plane = grown->plane;
-            const float reach = found.count == 0 && grown->is_whole ? 1.5F * tolerance_ : tolerance_;
-            if (std::erase_if(unexplained, [&](const Vec3& spot) { return std::abs(plane.height_of(spot)) < reach; })) {
+            const auto grown = grow(unexplained[(2 * attempt + 1) % 5 * unexplained.size() / 5] - window_.centre());
+            if (grown && std::erase_if(unexplained, [&](const Vec3& spot) { return grown->flat.is_near(spot); }) > 0) {
                 is_whole = found.count == 0 && grown->is_whole;
-                found.flats[found.count++] = {plane.normal, plane.centre + window_.centre()};
+                found.flats[found.count++] = grown->flat;
             }
         }
         found.is_plain = is_whole && unexplained.size() <= 2;
@@ -49,7 +48,7 @@ public:
 
 private:
     struct Grown {
-        FittedPlane plane;
+        Flat flat;
         bool is_whole;
     };
 
@@ -60,57 +59,54 @@ private:
         PlaneFit local(seed);
         for (int i = 0; i < near.count; ++i) local.add(window_.offset(near.slots[i]));
         FittedPlane plane = local.solve();
-        for (int round = 0; round < 3; ++round) {
-            PlaneFit fit(seed);
-            for (int slot = 0; slot < window_.size(); ++slot) {
-                const Vec3 spot = window_.offset(slot);
-                if (std::abs(plane.height_of(spot)) < tolerance_) fit.add(spot);
-            }
+        float tolerance = (tightest_ + loosest_) / 2;
+        for (int round = 0; round < 4; ++round) {
+            const PlaneFit fit = window_.fit_slab(plane, tolerance);
             if (fit.weight() < fewest_on_flat) return std::nullopt;
             const FittedPlane before = std::exchange(plane, fit.solve());
-            if (std::abs(before.normal.dot(plane.normal)) > 0.9995F && round > 0) break;
+            tolerance = std::clamp(3 * std::sqrt(plane.variances[0]), tightest_, loosest_);
+            if (std::abs(before.normal.dot(plane.normal)) > 0.9998F && round > 0) break;
         }
-        return judge(plane);
+        return judge(plane, tolerance);
     }
 
     /// On a true plane the residuals of each square average out; on a curve, a step or a crossing surface they do not.
-    [[nodiscard]] std::optional<Grown> judge(const FittedPlane& plane) const {
+    [[nodiscard]] std::optional<Grown> judge(const FittedPlane& plane, float tolerance) const {
         constexpr float least_variance = 3;  // Of a strip six cells wide.
-        if (plane.variances[1] < least_variance) return std::nullopt;
+        const float deviation = std::sqrt(plane.variances[0]);
+        if (plane.variances[1] < least_variance || deviation > 0.42F * tolerance) return std::nullopt;
+        // A slab through a solid or across a surface has as much beside it as in it.
+        const float on = window_.fit_slab(plane, tolerance).weight();
+        if (window_.fit_slab(plane, 1.6F * tolerance).weight() > 1.2F * on) return std::nullopt;
         const std::array<int, 2> axes = spanning_axes(plane.normal);
         std::array<float, 16> sums{};
         std::array<float, 16> counts{};
-        int on = 0;
-        int beside = 0;
         for (int slot = 0; slot < window_.size(); ++slot) {
             const Vec3 spot = window_.offset(slot);
             const float height = plane.height_of(spot);
-            beside += static_cast<int>(std::abs(height) < 2 * tolerance_);
-            if (std::abs(height) >= tolerance_) continue;
+            if (std::abs(height) >= tolerance) continue;
             const int square = square_of(spot, axes, (block_side + 2 * margin) / 4);
             sums[square] += height;
             counts[square] += 1;
-            ++on;
         }
         int covered = 0;
         int level = 0;
         for (std::size_t square = 0; square < sums.size(); ++square) {
-            if (counts[square] < 2) continue;
-            const float allowed = std::max(0.07F, 2.8F * noise_ / std::sqrt(counts[square]));
+            if (counts[square] == 0) continue;
+            const float allowed = std::max(0.07F, 2.6F * deviation / std::sqrt(counts[square]));
             ++covered;
             level += static_cast<int>(std::abs(sums[square]) < allowed * counts[square]);
         }
-        if (covered < 5 || 5 * level < 4 * covered || 4 * on < 3 * beside) return std::nullopt;
-        return Grown{plane, covered == 16 && level >= 15};
+        if (covered < 6 || 4 * level < 3 * covered) return std::nullopt;
+        return Grown{{plane.normal, plane.centre + window_.centre(), tolerance}, covered == 16 && level >= 14};
     }
 
     const Window& window_;
-    float noise_;
-    float tolerance_;
+    float tightest_;
+    float loosest_;
 };
 
-void merge_by_square(std::span<const Sample> own, const Flat& flat, const Vec3& centre, float tolerance,
-                     std::vector<Sample>& merged) {
+void merge_by_square(std::span<const Sample> own, const Flat& flat, const Vec3& centre, std::vector<Sample>& merged) {
     struct Sum {
         Vec3 offset = Vec3::Zero();
         Coord colour = Coord::Zero();
@@ -119,7 +115,7 @@ void merge_by_square(std::span<const Sample> own, const Flat& flat, const Vec3& 
     std::array<Sum, 16> sums;
     const std::array<int, 2> axes = spanning_axes(flat.normal);
     for (const Sample& sample : own) {
-        if (std::abs(flat.height_of(sample.position)) > tolerance) {
+        if (!flat.is_near(sample.position)) {
             merged.push_back(sample);
             continue;
         }
@@ -139,6 +135,39 @@ void merge_by_square(std::span<const Sample> own, const Flat& flat, const Vec3& 
 
 }  // namespace
 
+NearbyFlats::NearbyFlats(const Blocks& blocks, const std::vector<BlockFlats>& flats, const Coord& block) {
+    if (const std::uint32_t own = blocks.find(block); own != KeyNumbers::none) add(flats[own]);
+    for (int side = 0; side < 6; ++side) {
+        const std::uint32_t near = blocks.find(block + Coord::Unit(side / 2) * (side % 2 == 0 ? 1 : -1));
+        if (near != KeyNumbers::none) add(flats[near]);
+    }
+}
+
+void NearbyFlats::add(const BlockFlats& more) {
+    for (const Flat& flat : std::span(more.flats).first(more.count)) {
+        const auto is_same = [&](const Flat* known) {
+            return std::abs(known->normal.dot(flat.normal)) > 0.98F && known->is_near(flat.point);
+        };
+        if (count_ < flats_.size() && std::ranges::none_of(all(), is_same)) flats_[count_++] = &flat;
+    }
+}
+
+const Flat* NearbyFlats::nearest_to(const Vec3& spot) const {
+    if (count_ == 0) return nullptr;
+    return std::ranges::min(all(), {}, [&](const Flat* flat) { return std::abs(flat->height_of(spot)); });
+}
+
+const Flat* NearbyFlats::meeting(const Flat& flat, const Vec3& spot, float reach) const {
+    const Flat* nearest = nullptr;
+    for (const Flat* other : all()) {
+        const float distance = std::abs(other->height_of(spot));
+        if (distance >= reach || std::abs(other->normal.dot(flat.normal)) > 0.75F) continue;
+        reach = distance;
+        nearest = other;
+    }
+    return nearest;
+}
+
 std::vector<BlockFlats> find_flats(const Blocks& blocks, const PerBlock<Sample>& samples, float noise) {
     std::vector<BlockFlats> flats(blocks.size());
     parallel_for(
@@ -153,12 +182,11 @@ std::vector<BlockFlats> find_flats(const Blocks& blocks, const PerBlock<Sample>&
 }
 
 PerBlock<Sample> thin_plain_blocks(const Blocks& blocks, const PerBlock<Sample>& samples,
-                                   const std::vector<BlockFlats>& flats, float noise) {
+                                   const std::vector<BlockFlats>& flats) {
     return collect_per_block<Sample>(blocks.size(), [&](std::size_t block, std::vector<Sample>& kept) {
         const std::span<const Sample> own = samples.of(block);
         if (flats[block].is_plain) {
-            merge_by_square(own, flats[block].flats[0], block_centre(blocks.coord(block)), 1.5F * flat_tolerance(noise),
-                            kept);
+            merge_by_square(own, flats[block].flats[0], block_centre(blocks.coord(block)), kept);
         } else {
             kept.insert(kept.end(), own.begin(), own.end());
         }

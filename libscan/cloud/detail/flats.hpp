@@ -9,8 +9,12 @@ namespace scan {
 struct Flat {
     Vec3 normal = Vec3::UnitY();
     Vec3 point = Vec3::Zero();
+    float tolerance = 0;  ///< How far from it its samples may lie: noise grows with range, so each has its own.
 
     [[nodiscard]] float height_of(const Vec3& spot) const { return normal.dot(spot - point); }
+
+    /// Beyond the tolerance too lies some noise, but nothing that could be meshed apart from the flat.
+    [[nodiscard]] bool is_near(const Vec3& spot) const { return std::abs(height_of(spot)) < 1.5F * tolerance; }
 };
 
 struct BlockFlats {
@@ -19,15 +23,31 @@ struct BlockFlats {
     bool is_plain = false;  ///< The first flat fills the block and its margin, and nothing else is in the block.
 };
 
-/// How far from a flat its samples may lie. `noise` and the result are in cells.
-[[nodiscard]] inline float flat_tolerance(float noise) {
-    return std::max(0.25F, 2.5F * noise);
-}
+/// The flats of a block and of those beside it, which may run on into it; each plane once.
+class NearbyFlats {
+public:
+    NearbyFlats(const Blocks& blocks, const std::vector<BlockFlats>& flats, const Coord& block);
 
+    [[nodiscard]] std::span<const Flat* const> all() const { return {flats_.data(), count_}; }
+
+    /// Null if there are none.
+    [[nodiscard]] const Flat* nearest_to(const Vec3& spot) const;
+
+    /// The nearest that stands at an angle to `flat` and passes within `reach` of `spot`; null if there is none.
+    [[nodiscard]] const Flat* meeting(const Flat& flat, const Vec3& spot, float reach) const;
+
+private:
+    void add(const BlockFlats& more);
+
+    std::array<const Flat*, 8> flats_{};
+    std::size_t count_ = 0;
+};
+
+/// `noise` is in cells.
 [[nodiscard]] std::vector<BlockFlats> find_flats(const Blocks& blocks, const PerBlock<Sample>& samples, float noise);
 
 /// Replaces the samples of each plain block by a few, since no later step needs more there.
 [[nodiscard]] PerBlock<Sample> thin_plain_blocks(const Blocks& blocks, const PerBlock<Sample>& samples,
-                                                 const std::vector<BlockFlats>& flats, float noise);
+                                                 const std::vector<BlockFlats>& flats);
 
 }  // namespace scan

@@ -103,9 +103,8 @@ Reading read_axis(const std::vector<Facet>& facets, Axis usual, const GroundOpti
 
 Ground to_ground(const Reading& reading, bool is_sure) {
     const auto& [floor, ceiling, lowest] = reading.storeys;
-    Ground ground{reading.axis, reading.up, {}, {}, lowest, is_sure};
+    Ground ground{reading.axis, reading.up, {}, lowest, is_sure};
     if (floor) ground.floor = floor->height;
-    if (ceiling) ground.ceiling = ceiling->height;
     return ground;
 }
 
@@ -123,9 +122,13 @@ Ground find_ground(const std::vector<Facet>& facets, const GroundOptions& option
     parallel_for(axes.size(), [&](std::size_t i) { readings[i] = read_axis(facets, axes[i], options); }, 1);
     std::ranges::stable_sort(readings, std::greater{}, &Reading::score);
     const Reading& best = readings[0];
-    if (best.score == 0) return to_ground(read_known(options.up_hint.value_or(Axis::y)), false);
-    const bool is_clear = best.score > 1.4F * readings[1].score || options.up_hint == best.axis;
-    return to_ground(best, is_clear && best.storeys.floor && best.odds > 0.5F);
+    // A mesh's format says which way is up; only a floor elsewhere can overrule that.
+    const bool is_declared = options.up_hint && options.normals_have_sign;
+    if (best.score == 0 || (is_declared && !best.storeys.floor)) {
+        return to_ground(read_known(options.up_hint.value_or(Axis::y)), is_declared);
+    }
+    const bool is_clear = best.score > 1.4F * readings[1].score && best.odds > 0.5F;
+    return to_ground(best, best.storeys.floor && (is_clear || options.up_hint == best.axis));
 }
 
 }  // namespace scan

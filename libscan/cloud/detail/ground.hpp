@@ -22,11 +22,10 @@ struct GroundOptions {
 
 struct Ground {
     Axis axis = Axis::y;
-    Vec3 up = Vec3::UnitY();       ///< Unit, near `axis`.
-    std::optional<float> floor;    ///< Its height along `up`.
-    std::optional<float> ceiling;  ///< Likewise.
-    float lowest = 0;              ///< The height of the scan's lowest part.
-    bool is_sure = false;          ///< Of which way is up.
+    Vec3 up = Vec3::UnitY();     ///< Unit, near `axis`.
+    std::optional<float> floor;  ///< Its height along `up`.
+    float lowest = 0;            ///< The height of the scan's lowest part.
+    bool is_sure = false;        ///< Of which way is up.
 };
 
 /// Weighs each axis by the planes that bound the scan along it, and each sign by where things stand.

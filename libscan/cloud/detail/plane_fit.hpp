@@ -26,6 +26,14 @@ public:
         products_ += weighted.cwiseProduct(Vec3(offset.y(), offset.z(), offset.x()));
     }
 
+    /// Adds many points at once, by the sums of their offsets from the nearby point.
+    void add_sums(float count, const Vec3& sum, const Vec3& squares, const Vec3& products) {
+        weight_ += count;
+        sum_ += sum;
+        squares_ += squares;
+        products_ += products;
+    }
+
     [[nodiscard]] float weight() const { return weight_; }
 
     /// Needs some weight.

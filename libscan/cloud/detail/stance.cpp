@@ -3,6 +3,20 @@
 #include "libscan/cloud/detail/storeys.hpp"
 
 namespace scan {
+namespace {
+
+bool is_level_on_top(const std::vector<Facet>& facets, const Vec3& up) {
+    std::array<double, 2> areas{};
+    std::array<double, 2> heights{};
+    for (const Facet& facet : facets) {
+        const bool is_level = std::abs(facet.normal.dot(up)) > 0.9F;
+        areas[is_level] += facet.area;
+        heights[is_level] += facet.area * facet.position.dot(up);
+    }
+    return 8 * areas[1] > areas[0] && heights[1] * areas[0] > heights[0] * areas[1];
+}
+
+}  // namespace
 
 Stance find_stance(const Survey& survey, const Box& bulk, std::optional<Axis> up) {
     const std::vector<Facet> facets = facets_of(survey);
@@ -11,12 +25,15 @@ Stance find_stance(const Survey& survey, const Box& bulk, std::optional<Axis> up
     if (ground.floor) refine_plane(facets, ground.up, *ground.floor);
 
     const GridFrame& frame = survey.frame;
-    const auto in_cells = [&](const std::optional<float>& height) -> std::optional<float> {
-        if (!height) return std::nullopt;
-        return (*height - frame.anchor.dot(ground.up)) / frame.cell;
-    };
-    return {ground.up, in_cells(ground.floor), in_cells(ground.ceiling),
-            Box(frame.to_grid(bulk.min()), frame.to_grid(bulk.max())), 1 / frame.cell};
+    Stance stance{
+        .up = ground.up, .bulk = Box(frame.to_grid(bulk.min()), frame.to_grid(bulk.max())), .metre = 1 / frame.cell};
+    if (ground.floor) {
+        stance.floor = (*ground.floor - frame.anchor.dot(ground.up)) / frame.cell;
+    } else {
+        constexpr float widest_machine = 5;
+        stance.is_overhead = bulk.sizes().norm() > widest_machine && is_level_on_top(facets, ground.up);
+    }
+    return stance;
 }
 
 }  // namespace scan

@@ -8,7 +8,7 @@ namespace scan {
 struct Stance {
     Vec3 up = Vec3::UnitY();
     std::optional<float> floor;  ///< Its height along `up`.
-    std::optional<float> ceiling;
+    bool is_overhead = false;    ///< It is wide, with no floor, and the rest hangs from its level parts.
     Box bulk;
     float metre = 1;
 

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "libscan/core/detail/disjoint_sets.hpp"
-
 namespace scan {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include "libscan/cloud/detail/plane_fit.hpp"
 #include "libscan/cloud/detail/window.hpp"
-
 namespace scan {
 namespace {
 
@@ -10,13 +9,19 @@ using Kind = Surfel::Kind;
 
 constexpr float near_margin = 4.5F;
 constexpr int fewest_neighbours = 6;
+constexpr float sparse_reach = 4;
 
 /// Fits the surfels of one block.
 class BlockFitter {
 public:
-    BlockFitter(const Blocks& blocks, const PerBlock<Sample>& samples, std::size_t block, const BlockFlats& flats,
-                float noise)
-        : blocks_(blocks), samples_(samples), block_(blocks.coord(block)), flats_(flats), noise_(noise) {
+    BlockFitter(const Blocks& blocks, const PerBlock<Sample>& samples, std::size_t block,
+                const std::vector<BlockFlats>& flats, float noise)
+        : blocks_(blocks),
+          samples_(samples),
+          block_(blocks.coord(block)),
+          flats_(flats[block]),
+          nearby_(blocks, flats, block_),
+          noise_(noise) {
         window().gather(blocks, samples, block_, near_margin);
     }
 
@@ -33,7 +38,7 @@ public:
         surfel.reach = near.reach * std::sqrt(surfels_in_reach / static_cast<float>(near.count - 1));
 
         const Flat& first = flats_.flats[0];
-        if (flats_.is_plain && std::abs(first.height_of(sample.position)) < 1.5F * flat_tolerance(noise_)) {
+        if (flats_.is_plain && first.is_near(sample.position)) {
             settle_on(first, surfel);
         } else {
             fit_to_neighbours(near, surfel);
@@ -64,17 +69,15 @@ private:
         surfel.kind = Kind::flat;
     }
 
-    /// The nearest flat that the surfel lies on and does not merely cross.
-    [[nodiscard]] const Flat* flat_under(const Surfel& surfel) const {
-        const Flat* best = nullptr;
-        float least = flat_tolerance(noise_);
-        for (const Flat& flat : std::span(flats_.flats).first(flats_.count)) {
-            const float distance = std::abs(flat.height_of(surfel.position));
-            if (distance >= least || std::abs(flat.normal.dot(surfel.normal)) < 0.55F) continue;
-            least = distance;
-            best = &flat;
-        }
-        return best;
+    /// The nearest flat, if the surfel lies on it and does not merely cross it. Where two meet, its normal tells
+    /// nothing.
+    [[nodiscard]] const Flat* flat_under(const Surfel& surfel, bool trust_normal) const {
+        const Flat* flat = nearby_.nearest_to(surfel.position);
+        if (flat == nullptr) return nullptr;
+        const bool is_along = std::abs(flat->normal.dot(surfel.normal)) > 0.93F;
+        if (std::abs(flat->height_of(surfel.position)) > flat->tolerance * (is_along ? 1.5F : 0.8F)) return nullptr;
+        const float corner_reach = std::max(2.0F, 0.6F * surfel.reach);
+        return is_along || !trust_normal || nearby_.meeting(*flat, surfel.position, corner_reach) ? flat : nullptr;
     }
 
     void fit_to_neighbours(const Window::Neighbours& near, Surfel& surfel) const {
@@ -83,12 +86,12 @@ private:
         for (int i = 1; i < near.count; ++i) fit.add(window().offset(near.slots[i]));
         const FittedPlane plane = fit.solve();
         surfel.normal = plane.normal;
-        if (const Flat* flat = flat_under(surfel)) return settle_on(*flat, surfel);
 
         const float height = plane.height_of(spot);
         const float thickness = std::sqrt(plane.variances[0]);
         const bool is_off_surface = std::abs(height) > std::max({1.2F, 4 * noise_, 3.5F * thickness});
-        const bool is_haze = surfel.reach > 4.5F && thickness > 0.22F * surfel.reach;
+        const bool is_haze = surfel.reach > sparse_reach && thickness > 0.22F * surfel.reach;
+        if (const Flat* flat = flat_under(surfel, !is_off_surface && !is_haze)) return settle_on(*flat, surfel);
         if (is_off_surface || is_haze) return;
 
         // Noise explains only so much of the neighbours' spread; the rest is shape, which must stay.
@@ -124,7 +127,7 @@ private:
         const float thin = std::max(0.5F, 1.5F * noise_);
         const auto is_sheet = [&](const Window::Layer& layer, const Window::Layer& other) {
             const float spread = layer.sum_of_squares * layer.count - layer.sum * layer.sum;
-            return layer.count > 2 * other.count + 1 && spread < thin * thin * layer.count * layer.count;
+            return layer.count > 2 * other.count + 2 && spread < thin * thin * layer.count * layer.count;
         };
         return static_cast<std::int8_t>(is_sheet(back, front) - is_sheet(front, back));
     }
@@ -133,24 +136,42 @@ private:
     const PerBlock<Sample>& samples_;
     Coord block_;
     const BlockFlats& flats_;
+    NearbyFlats nearby_;
     float noise_;
     float last_reach_ = 2.5F;
     bool is_wide_ = false;
 };
 
-/// Density varies tenfold within a scan, so a surfel is judged against its own neighbours.
-bool is_lonely(const LinkedSurfels& linked, std::size_t index) {
+/// The reach that a surfel may keep; 0 for a stray. Density varies tenfold within a scan, so a surfel is judged
+/// against its own neighbours: a stray is far from them for their spacing, or sparse and on no sheet with them.
+float checked_reach(const LinkedSurfels& linked, std::size_t index) {
     const std::vector<Surfel>& surfels = linked.surfels.items;
-    if (surfels[index].kind == Kind::flat) return false;
-    float their_reach = 0;
+    const Surfel& surfel = surfels[index];
+    if (surfel.is_stray()) return 0;
+    if (surfel.kind == Kind::flat && surfel.reach < sparse_reach) return surfel.reach;
+    constexpr float link_count = std::tuple_size_v<Links>;
+    float closeness = 0;
     float distance = 0;
     int strays = 0;
-    for (const std::uint32_t other : linked.links[index]) {
-        their_reach += surfels[other].reach;
-        distance += (surfels[other].position - surfels[index].position).norm();
-        strays += static_cast<int>(surfels[other].is_stray());
+    int on_sheet = 0;
+    int flats_beneath = 0;
+    int companions = 0;
+    for (const std::uint32_t link : linked.links[index]) {
+        const Surfel& other = surfels[link];
+        const Vec3 step = other.position - surfel.position;
+        closeness += 1 / (other.reach * link_count);
+        distance += step.norm() / link_count;
+        strays += static_cast<int>(other.is_stray());
+        flats_beneath += static_cast<int>(other.kind == Kind::flat && std::abs(step.dot(other.normal)) > 0.3F);
+        companions += static_cast<int>(other.kind > Kind::flat);
+        const float bend = std::abs(step.dot(other.normal)) + std::abs(step.dot(surfel.normal));
+        on_sheet += static_cast<int>(!other.is_stray() && link != index && bend < 0.55F * step.norm());
     }
-    return distance > 1.25F * their_reach || strays > 4;
+    if (surfel.kind == Kind::flat) return on_sheet > 0 && distance * closeness < 1.3F ? surfel.reach : 0;
+    if (flats_beneath >= 5 && companions <= 1) return 0;
+    const bool is_sparse = surfel.reach > sparse_reach;
+    if (distance * closeness > 1 || strays > (is_sparse ? 3 : 4) || (is_sparse && on_sheet < 3)) return 0;
+    return std::min(surfel.reach, 1.2F / closeness);
 }
 
 }  // namespace
@@ -164,17 +185,23 @@ LinkedSurfels fit_surfels(const Blocks& blocks, const PerBlock<Sample>& samples,
     parallel_for(
         blocks.size(),
         [&](std::size_t block) {
-            BlockFitter fitter(blocks, samples, block, flats[block], noise);
+            BlockFitter fitter(blocks, samples, block, flats, noise);
             for (std::uint32_t i = samples.starts[block]; i < samples.starts[block + 1]; ++i) {
                 fitter.fit(i, linked);
             }
         },
         64);
-    std::vector<std::uint8_t> lonely(count);
-    parallel_for(count, [&](std::size_t i) { lonely[i] = is_lonely(linked, i); });
-    parallel_for(count, [&](std::size_t i) {
-        if (lonely[i]) surfels[i].kind = Kind::stray;
-    });
+    std::vector<float> reaches(count);
+    for (int round = 0; round < 2; ++round) {
+        parallel_for(count, [&](std::size_t i) { reaches[i] = checked_reach(linked, i); });
+        parallel_for(count, [&](std::size_t i) {
+            if (reaches[i] > 0) {
+                surfels[i].reach = reaches[i];
+            } else {
+                surfels[i].kind = Kind::stray;
+            }
+        });
+    }
     return linked;
 }
 

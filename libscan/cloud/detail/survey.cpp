@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
-
 namespace scan {
 namespace {
 
@@ -38,9 +37,9 @@ Survey survey(std::span<const Vec3> points, std::span<const Rgb> colours, const 
     PerBlock<Sample> samples = average_cells(points, colours, frame, binned);
     Blocks blocks = std::exchange(binned, {}).blocks;
 
-    const std::vector<BlockFlats> flats = find_flats(blocks, samples, noise);
-    if (plain_blocks == PlainBlocks::thin) samples = thin_plain_blocks(blocks, samples, flats, noise);
-    return {fit_surfels(blocks, samples, flats, noise), frame, noise, std::move(blocks)};
+    std::vector<BlockFlats> flats = find_flats(blocks, samples, noise);
+    if (plain_blocks == PlainBlocks::thin) samples = thin_plain_blocks(blocks, samples, flats);
+    return {fit_surfels(blocks, samples, flats, noise), frame, noise, std::move(blocks), std::move(flats)};
 }
 
 std::vector<Facet> facets_of(const Survey& survey) {

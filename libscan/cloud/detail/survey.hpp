@@ -12,6 +12,7 @@ struct Survey : LinkedSurfels {
     GridFrame frame;
     float noise = 0;  ///< In cells.
     Blocks blocks;
+    std::vector<BlockFlats> flats;  ///< Per block.
 };
 
 enum class PlainBlocks {

@@ -7,6 +7,6 @@ namespace scan {
 
 /// Drops the vertices that a flat surface does not need, down to `kept_share` of the triangles at most. Vertices
 /// with keys stay, and so does the outline of guessed floor.
-[[nodiscard]] Piece thin(Piece piece, const FloorPatches& patches, double kept_share);
+void thin(Piece& piece, const FloorPatches& patches, double kept_share);
 
 }  // namespace scan

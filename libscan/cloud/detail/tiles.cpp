@@ -1,5 +1,6 @@
 #include "libscan/cloud/detail/tiles.hpp"
 
+#include "libscan/cloud/detail/creases.hpp"
 #include "libscan/cloud/detail/thinning.hpp"
 
 namespace scan {
@@ -64,7 +65,9 @@ Piece mesh_brick(const Survey& survey, const Brick& brick) {
     survey.blocks.for_each_within(first_block.array() - 1, first_block.array() + brick_side / block_side,
                                   [&](std::uint32_t block) { field.splat(survey.surfels.of(block)); });
     field.splat(brick.patches);
-    return extract_surface(field);
+    Piece piece = extract_surface(field);
+    sharpen_creases(survey, piece.vertices);
+    return piece;
 }
 
 Piece mesh_tile(const Survey& survey, const std::vector<Brick>& bricks) {
@@ -87,7 +90,7 @@ Piece mesh_in_tiles(const Survey& survey, const FloorPatches& patches, double ke
         tiles.size(),
         [&](std::size_t i) {
             pieces[i] = mesh_tile(survey, tiles[i]);
-            if (kept_share < 1) pieces[i] = thin(std::move(pieces[i]), patches, kept_share);
+            if (kept_share < 1) thin(pieces[i], patches, kept_share);
         },
         1);
     PieceJoiner joiner;

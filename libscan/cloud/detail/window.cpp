@@ -10,6 +10,7 @@ using lanes::Ints;
 
 constexpr int slot_bits = 14;
 constexpr int most_candidates = 64;
+constexpr float padding_begins = 1000;  ///< The lanes after the last item lie beyond this x.
 
 struct Columns {
     const float* x;
@@ -71,7 +72,39 @@ SCAN_SIMD void sum_in_cylinder(const Columns& columns, const Vec3& spot, const V
     }
 }
 
+SCAN_SIMD void add_slab(const Columns& columns, const FittedPlane& plane, float tolerance, PlaneFit& fit) {
+    const Vec3 centre = plane.centre;
+    const Vec3 normal = plane.normal;
+    Floats count{};
+    Floats sum[3]{};
+    Floats squares[3]{};
+    Floats products[3]{};
+    for (int first = 0; first < columns.size; first += lanes::width) {
+        Floats x = *reinterpret_cast<const Floats*>(columns.x + first) - centre.x();
+        Floats y = *reinterpret_cast<const Floats*>(columns.y + first) - centre.y();
+        Floats z = *reinterpret_cast<const Floats*>(columns.z + first) - centre.z();
+        const Floats height = x * normal.x() + y * normal.y() + z * normal.z();
+        const Floats weight =
+            ((height * height < tolerance * tolerance) & (x < padding_begins)) ? Floats{} + 1 : Floats{};
+        x *= weight, y *= weight, z *= weight;
+        count += weight;
+        sum[0] += x, sum[1] += y, sum[2] += z;
+        squares[0] += x * x, squares[1] += y * y, squares[2] += z * z;
+        products[0] += x * y, products[1] += y * z, products[2] += z * x;
+    }
+    for (int i = 0; i < lanes::width; ++i) {
+        fit.add_sums(count[i], {sum[0][i], sum[1][i], sum[2][i]}, {squares[0][i], squares[1][i], squares[2][i]},
+                     {products[0][i], products[1][i], products[2][i]});
+    }
+}
+
 }  // namespace
+
+PlaneFit Window::fit_slab(const FittedPlane& plane, float tolerance) const {
+    PlaneFit fit(plane.centre);
+    add_slab({x_.data(), y_.data(), z_.data(), size_}, plane, tolerance, fit);
+    return fit;
+}
 
 Window::Neighbours Window::nearest(const Vec3& spot, float guess) const {
     const Columns columns{x_.data(), y_.data(), z_.data(), size_};

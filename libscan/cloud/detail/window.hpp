@@ -2,6 +2,7 @@
 
 #include "libscan/cloud/detail/block_grid.hpp"
 #include "libscan/cloud/detail/lanes.hpp"
+#include "libscan/cloud/detail/plane_fit.hpp"
 
 namespace scan {
 
@@ -23,9 +24,8 @@ public:
         centre_ = block_centre(coord);
         half_side_ = block_side / 2.0F + margin;
         size_ = 0;
-        blocks.for_each_within(coord.array() - 1, coord.array() + 1, [&](std::uint32_t near) {
-            for (std::uint32_t i = all.starts[near]; i < all.starts[near + 1]; ++i) offer(all.items[i].position, i);
-        });
+        blocks.for_each_within(coord.array() - 1, coord.array() + 1,
+                               [&](std::uint32_t near) { offer(all.of(near), all.starts[near]); });
         std::fill_n(x_.begin() + size_, lanes::width, far_away);
         std::fill_n(y_.begin() + size_, lanes::width, 0);
         std::fill_n(z_.begin() + size_, lanes::width, 0);
@@ -41,6 +41,9 @@ public:
     /// The nearest items, among those so near that the window cannot hide a nearer one. `guess` is the expected reach.
     [[nodiscard]] Neighbours nearest(const Vec3& spot, float guess) const;
 
+    /// A fit to the items within `tolerance` of a plane.
+    [[nodiscard]] PlaneFit fit_slab(const FittedPlane& plane, float tolerance) const;
+
     struct Layer {
         float count = 0;
         float sum = 0;  ///< Of heights.
@@ -55,13 +58,21 @@ private:
     static constexpr int capacity = 1 << 14;  ///< More than the cells of 27 blocks.
     static constexpr float far_away = 1e6F;
 
-    void offer(const Vec3& position, std::uint32_t item) {
-        const Vec3 offset = position - centre_;
-        x_[size_] = offset.x();
-        y_[size_] = offset.y();
-        z_[size_] = offset.z();
-        items_[size_] = item;
-        size_ += static_cast<int>(offset.cwiseAbs().maxCoeff() < half_side_) & static_cast<int>(size_ < capacity - 1);
+    /// With no branch: each item is written, and stays only if the count moves on.
+    template <class Item>
+    void offer(std::span<const Item> items, std::uint32_t index) {
+        if (size_ + items.size() >= capacity) return;
+        const Vec3 centre = centre_;
+        const float half_side = half_side_;
+        int size = size_;
+        for (const Item& item : items) {
+            const float x = x_[size] = item.position.x() - centre.x();
+            const float y = y_[size] = item.position.y() - centre.y();
+            const float z = z_[size] = item.position.z() - centre.z();
+            items_[size] = index++;
+            size += static_cast<int>(std::max(std::max(std::abs(x), std::abs(y)), std::abs(z)) < half_side);
+        }
+        size_ = size;
     }
 
     Vec3 centre_ = Vec3::Zero();
