@@ -27,10 +27,6 @@ std::string cause_of(const Match& match, const std::string& other) {
     return {};
 }
 
-bool is_given(const AlignHint& hint) {
-    return hint.at || hint.turn;
-}
-
 /// Grows from the first scan, adding the surest match each time.
 class Assembly {
 public:
@@ -61,8 +57,7 @@ private:
         const Motion to_hinted = Eigen::Translation3d(surfaces_[0]->cloud.origin) * poses_[target];
         for (std::size_t source = 0; source < scans_.size(); ++source) {
             if (std::ranges::count(placed_, source) > 0) continue;
-            const AlignHint& hint = scans_[source].hint;
-            const auto expectation = is_given(hint) ? std::optional(Expectation{hint, to_hinted}) : std::nullopt;
+            const Expectation expectation{scans_[source].hint, scans_[source].is_rescan, to_hinted};
             candidates_.push_back({source, target, match(*surfaces_[source], *surfaces_[target], expectation)});
         }
     }
@@ -77,10 +72,10 @@ private:
         }
         const Candidate& best = candidates_.front();
         const AlignInput& scan = scans_[best.source];
-        throw Refusal(fmt::format("{}: cannot be aligned: {}; {}", scan.name,
-                                  cause_of(best.match, scans_[best.target].name),
-                                  is_given(scan.hint) ? "check its hint, or scan more of what the two have in common"
-                                                      : "if they do overlap, give a hint of its place (at, turn)"));
+        throw Refusal(
+            fmt::format("{}: cannot be aligned: {}; {}", scan.name, cause_of(best.match, scans_[best.target].name),
+                        scan.hint.at || scan.hint.turn ? "check its hint, or scan more of what the two have in common"
+                                                       : "if they do overlap, give a hint of its place (at, turn)"));
     }
 
     /// Fails if the place contradicts another scan that is placed already, and then notes that in `candidate`.
@@ -90,7 +85,8 @@ private:
         std::vector<o3d::Link> links{{source, target, found.fit.motion, found.fit.information, false}};
         for (const std::size_t other : placed_) {
             if (other == target) continue;
-            const Match check = confirm(*surfaces_[source], *surfaces_[other], poses_[other].inverse() * pose);
+            const Match check =
+                confirm(*surfaces_[source], *surfaces_[other], poses_[other].inverse() * pose, found.fit.sides);
             if (!check.doubt) links.push_back({source, other, check.fit.motion, check.fit.information, true});
             if (check.doubt == Doubt::conflict && check.fit.conflict > tolerated_conflict * found.fit.evidence) {
                 candidate = {source, other, check};
@@ -108,7 +104,9 @@ private:
         for (std::size_t other = 0; other < scans_.size(); ++other) {
             if (other == scan) continue;
             const Eigen::Isometry3f move = (poses_[other].inverse() * poses_[scan]).cast<float>();
-            if (const auto offset = offset_from(*surfaces_[other], move * point, move.linear() * normal)) return offset;
+            if (const auto offset =
+                    offset_from(*surfaces_[other], move * point, move.linear() * normal, Sides::unknown))
+                return offset;
         }
         return std::nullopt;
     }

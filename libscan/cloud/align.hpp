@@ -24,6 +24,7 @@ struct AlignInput {
     std::optional<Axis> up;                           ///< The file's up axis, if the user knows it.
     std::optional<Axis> up_hint;                      ///< What the file suggests.
     AlignHint hint;                                   ///< Ignored for the first scan.
+    bool is_rescan = false;  ///< It is known to show the same place as another, so things may have moved.
 };
 
 struct Alignment {

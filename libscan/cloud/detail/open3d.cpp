@@ -54,7 +54,8 @@ PointCloud converted(const Cloud& cloud) {
 /// Never pairs the two sides of a thin wall, and narrows its trust at each step.
 class FacingPlanes final : public registration::TransformationEstimationPointToPlane {
 public:
-    FacingPlanes(Metres reach, Metres tolerance) : trust_(reach), tolerance_(tolerance) {}
+    FacingPlanes(Metres reach, Metres tolerance, aligning::Sides sides)
+        : trust_(reach), tolerance_(tolerance), sides_(sides) {}
 
     Eigen::Matrix4d ComputeTransformation(const PointCloud& source, const PointCloud& target,
                                           const registration::CorrespondenceSet& pairs) const override {
@@ -63,7 +64,7 @@ public:
         constexpr std::size_t least_pairs = 12;
         registration::CorrespondenceSet facing;
         std::ranges::copy_if(pairs, std::back_inserter(facing), [&](const Eigen::Vector2i& pair) {
-            return source.normals_[pair[0]].dot(target.normals_[pair[1]]) > least_agreement;
+            return agreement(source.normals_[pair[0]].dot(target.normals_[pair[1]]), sides_) > least_agreement;
         });
         if (facing.size() < least_pairs) return Eigen::Matrix4d::Identity();
         const TransformationEstimationPointToPlane planes(std::make_shared<registration::TukeyLoss>(trust_));
@@ -75,16 +76,18 @@ public:
 private:
     mutable Metres trust_;
     Metres tolerance_;
+    aligning::Sides sides_;
 };
 
 }  // namespace
 
-Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach, Metres tolerance) {
+Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach, Metres tolerance,
+              aligning::Sides sides) {
     constexpr int most_steps = 16;
     if (source.points.empty() || target.points.empty()) return start;
     const QuietAndSerial guard;
     const auto result = registration::RegistrationICP(converted(source), converted(target), reach, start.matrix(),
-                                                      FacingPlanes(reach, tolerance), {1e-7, 1e-7, most_steps});
+                                                      FacingPlanes(reach, tolerance, sides), {1e-7, 1e-7, most_steps});
     return Motion(Eigen::Matrix4d(result.transformation_));
 }
 

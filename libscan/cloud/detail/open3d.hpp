@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "libscan/cloud/detail/align/sides.hpp"
 #include "libscan/core/cloud.hpp"
 #include "libscan/core/mesh.hpp"
 
@@ -16,7 +17,7 @@ using Motion = Eigen::Isometry3d;
 /// Point-to-plane ICP from `start`, between surfaces that face the same way. It pairs points up to `reach` apart, and
 /// in the end trusts only those within `tolerance` of the target's surface.
 [[nodiscard]] Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach,
-                            Metres tolerance);
+                            Metres tolerance, aligning::Sides sides);
 
 /// One guess per try at the motion from source to target, by FPFH features and RANSAC.
 [[nodiscard]] std::vector<Motion> match_features(const Cloud& source, const Cloud& target, Metres spacing, int tries);

@@ -21,7 +21,7 @@ struct Laid {
     Eigen::Matrix<double, 6, 6> information = Eigen::Matrix<double, 6, 6>::Zero();
 };
 
-Laid lay(const Surface& source, const Surface& target, const Motion& motion) {
+Laid lay(const Surface& source, const Surface& target, const Motion& motion, Sides sides) {
     const Cloud probes = thinned(source.cloud, probe_count);
     const double area = static_cast<double>(source.cloud.points.size()) / probes.points.size();
     const Eigen::Isometry3f move = motion.cast<float>();
@@ -29,9 +29,9 @@ Laid lay(const Surface& source, const Surface& target, const Motion& motion) {
     for (std::size_t i = 0; i < probes.points.size(); ++i) {
         const Vec3 spot = move * probes.points[i];
         const Vec3 normal = move.linear() * probes.normals[i];
-        if (target.space.is_free(spot)) {
+        if (target.space.is_free(spot, sides)) {
             laid.conflict += area;
-        } else if (offset_from(target, spot, normal)) {
+        } else if (offset_from(target, spot, normal, sides)) {
             Eigen::Vector<double, 6> resistance;
             resistance << spot.cross(normal).cast<double>(), normal.cast<double>();
             laid.shared += area;
@@ -43,7 +43,7 @@ Laid lay(const Surface& source, const Surface& target, const Motion& motion) {
 
 }  // namespace
 
-std::optional<float> offset_from(const Surface& surface, const Vec3& spot, const Vec3& normal) {
+std::optional<float> offset_from(const Surface& surface, const Vec3& spot, const Vec3& normal, Sides sides) {
     if (!surface.space.point_near(spot)) return std::nullopt;
     std::array<std::uint32_t, 3> nearest{};
     std::array<float, 3> squared_distances{};
@@ -52,19 +52,21 @@ std::optional<float> offset_from(const Surface& surface, const Vec3& spot, const
     for (std::size_t i = 0; i < found && std::sqrt(squared_distances[i]) < reach_cells * cell; ++i) {
         const Vec3& facing = surface.cloud.normals[nearest[i]];
         const float offset = facing.dot(spot - surface.cloud.points[nearest[i]]);
-        if (facing.dot(normal) > least_agreement && std::abs(offset) < tolerance_cells * cell) return offset;
+        if (agreement(facing.dot(normal), sides) > least_agreement && std::abs(offset) < tolerance_cells * cell)
+            return offset;
     }
     return std::nullopt;
 }
 
-Fit measure_fit(const Surface& source, const Surface& target, const Motion& motion) {
-    const Laid forth = lay(source, target, motion);
-    const Laid back = lay(target, source, motion.inverse());
+Fit measure_fit(const Surface& source, const Surface& target, const Motion& motion, Sides sides) {
+    const Laid forth = lay(source, target, motion, sides);
+    const Laid back = lay(target, source, motion.inverse(), sides);
     const double source_share = forth.shared / source.cloud.points.size();
     const double target_share = back.shared / target.cloud.points.size();
     const Eigen::Matrix3d facings = forth.information.bottomRightCorner<3, 3>();
     const Eigen::Vector3d areas = Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>().computeDirect(facings).eigenvalues();
     return {.motion = motion,
+            .sides = sides,
             .overlap = std::max(source_share, target_share),
             .mutual_overlap = std::min(source_share, target_share),
             .evidence = areas[0] + areas[1],

@@ -11,13 +11,15 @@ namespace scan::aligning {
 namespace {
 
 constexpr float full_turn = 2 * std::numbers::pi_v<float>;
-constexpr std::size_t voter_count = 4000;
+constexpr std::size_t floor_voters = 4000;
+constexpr std::size_t plane_voters = 1500;  // Fewer, since many pairs of planes are searched.
 constexpr std::size_t probe_count = 500;
 constexpr int heading_bins = 60;
 constexpr int height_bins = 64;  // Heights wrap round, which costs only a few idle votes.
 constexpr int most_slots_across = 200;
 constexpr std::size_t peaks_per_turn = 150;
-constexpr std::size_t most_peaks = 4000;
+constexpr std::size_t floor_peaks = 4000;
+constexpr std::size_t plane_peaks = 300;
 
 /// The points that stand across the plane, and so tell places on it apart.
 Cloud upright_points(const Surface& surface, const Motion& frame) {
@@ -37,8 +39,8 @@ struct Voter {
     float height;
 };
 
-std::vector<Voter> voters_of(const Cloud& upright, const Motion& frame) {
-    const Cloud few = thinned(upright, voter_count);
+std::vector<Voter> voters_of(const Cloud& upright, const Motion& frame, Sides sides) {
+    const Cloud few = thinned(upright, sides == Sides::known ? floor_voters : plane_voters);
     std::vector<Voter> voters;
     for (std::size_t i = 0; i < few.points.size(); ++i) {
         const Vec3 spot = frame.cast<float>() * few.points[i];
@@ -72,14 +74,19 @@ void keep_highest(std::vector<Peak>& peaks, std::size_t count) {
 /// For one turn, each pair of points at one height that face one way votes for the slide that would join them.
 class Ballot {
 public:
-    Ballot(std::vector<Voter> source, const std::vector<Voter>& target, float cell) : source_(std::move(source)) {
+    Ballot(std::vector<Voter> source, const std::vector<Voter>& target, float cell, Sides sides)
+        : source_(std::move(source)) {
         reach_ = radius_of(source_) + radius_of(target);
         slot_ = std::max(3 * cell, 2 * reach_ / most_slots_across);
         reach_ += 2 * slot_;
         across_ = static_cast<int>(2 * reach_ / slot_) + 1;
         turns_ = std::clamp(static_cast<int>(full_turn * radius_of(source_) / (1.5F * slot_)), 2 * heading_bins, 360);
         for (const Voter& voter : target) {
-            for (const float slack : {-0.5F, 0.5F}) target_[bin(voter, slack)].emplace_back(voter.spot / slot_);
+            for (const float slack : {-0.5F, 0.5F}) {
+                target_[bin(voter, slack)].emplace_back(voter.spot / slot_);
+                if (sides == Sides::unknown)
+                    target_[bin(voter, slack + heading_bins / 2.0F)].emplace_back(voter.spot / slot_);
+            }
         }
     }
 
@@ -138,16 +145,17 @@ public:
         : few_(thinned(upright, probe_count)), area_(static_cast<double>(upright.points.size()) / few_.points.size()) {}
 
     /// The area that meets the other's surface, and the area that lies in its free space.
-    [[nodiscard]] Eigen::Vector2d lay_on(const Surface& other, const Motion& motion) const {
+    [[nodiscard]] Eigen::Vector2d lay_on(const Surface& other, const Motion& motion, Sides sides) const {
         constexpr float least_agreement = 0.7F;
         const Eigen::Isometry3f move = motion.cast<float>();
         Eigen::Vector2d counts = Eigen::Vector2d::Zero();
         for (std::size_t i = 0; i < few_.points.size(); ++i) {
             const Vec3 spot = move * few_.points[i];
             if (const auto point = other.space.point_near(spot)) {
-                counts[0] += other.cloud.normals[*point].dot(move.linear() * few_.normals[i]) > least_agreement;
+                counts[0] += agreement(other.cloud.normals[*point].dot(move.linear() * few_.normals[i]), sides) >
+                             least_agreement;
             } else {
-                counts[1] += other.space.is_free(spot);
+                counts[1] += other.space.is_free(spot, sides);
             }
         }
         return area_ * counts;
@@ -210,12 +218,12 @@ std::vector<Motion> plane_frames(const Surface& surface) {
 }
 
 std::vector<Guess> search_on_plane(const Surface& source, const Motion& source_frame, const Surface& target,
-                                   const Motion& target_frame, const MotionFilter& is_allowed) {
+                                   const Motion& target_frame, Sides sides, const MotionFilter& is_allowed) {
     const Cloud source_upright = upright_points(source, source_frame);
     const Cloud target_upright = upright_points(target, target_frame);
     if (source_upright.points.empty() || target_upright.points.empty()) return {};
-    const Ballot ballot(voters_of(source_upright, source_frame), voters_of(target_upright, target_frame),
-                        static_cast<float>(source.cell));
+    const Ballot ballot(voters_of(source_upright, source_frame, sides), voters_of(target_upright, target_frame, sides),
+                        static_cast<float>(source.cell), sides);
     const auto add_peaks = [&](std::size_t turn, std::vector<Peak>& found) {
         for (Peak peak : ballot.peaks(static_cast<int>(turn))) {
             peak.motion = target_frame.inverse() * peak.motion * source_frame;
@@ -223,14 +231,14 @@ std::vector<Guess> search_on_plane(const Surface& source, const Motion& source_f
         }
     };
     std::vector<Peak> peaks = parallel_collect<Peak>(ballot.turns(), add_peaks, 4);
-    keep_highest(peaks, most_peaks);
+    keep_highest(peaks, sides == Sides::known ? floor_peaks : plane_peaks);
 
     const Probes source_probes(source_upright);
     const Probes target_probes(target_upright);
     const auto add_guess = [&](std::size_t i, std::vector<Guess>& guesses) {
         const Motion& motion = peaks[i].motion;
         const Eigen::Vector2d areas =
-            source_probes.lay_on(target, motion) + target_probes.lay_on(source, motion.inverse());
+            source_probes.lay_on(target, motion, sides) + target_probes.lay_on(source, motion.inverse(), sides);
         // Both halved: shared area was counted twice, and a rough motion shows conflicts that refining removes.
         guesses.push_back({motion, merit(areas[0] / 2, areas[1] / 4)});
     };

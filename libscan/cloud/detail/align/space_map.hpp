@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "libscan/cloud/detail/align/sides.hpp"
 #include "libscan/core/cloud.hpp"
 
 namespace scan::aligning {
@@ -15,7 +16,10 @@ public:
     /// `head_room` is how far the air above a floor counts as seen, or 0 if +Y is not known to be up.
     SpaceMap(const Cloud& surface, const Box& region, float voxel, float head_room);
 
-    [[nodiscard]] bool is_free(const Vec3& spot) const { return state_at(spot) == seen_empty; }
+    [[nodiscard]] bool is_free(const Vec3& spot, Sides sides) const {
+        const auto index = index_of(spot);
+        return index && sightings_[static_cast<int>(sides)][*index] >= least_sightings;
+    }
 
     /// The index of a point of the surface within a voxel or two.
     [[nodiscard]] std::optional<std::uint32_t> point_near(const Vec3& spot) const {
@@ -25,7 +29,7 @@ public:
 
 private:
     static constexpr std::int32_t unseen = -1;
-    static constexpr std::int32_t seen_empty = -2;
+    static constexpr int least_sightings = 3;  ///< One line may come from a stray, or a poor normal.
 
     /// Nothing for the outermost voxels, so that every index given has all its neighbours.
     [[nodiscard]] std::optional<std::size_t> index_of(const Vec3& spot) const {
@@ -41,12 +45,13 @@ private:
     }
 
     void mark_surface(const Cloud& surface);
-    void clear_along(const Vec3& point, const Vec3& normal, float reach);
+    void clear_along(const Vec3& point, const Vec3& direction, float reach, Sides sides);
 
     float voxel_;
     Vec3 corner_;
     Eigen::Array3i counts_;
-    std::vector<std::int32_t> states_;  ///< A point's index, `unseen` or `seen_empty`.
+    std::vector<std::int32_t> states_;                    ///< A point's index, or `unseen`.
+    std::array<std::vector<std::uint8_t>, 2> sightings_;  ///< By Sides: how many clear lines cross each voxel.
 };
 
 }  // namespace scan::aligning
