@@ -25,10 +25,6 @@ Paint inlaid(const Paint& base, const Vec2& low, const Vec2& high, Rgb inlay) {
     });
 }
 
-Solid post(float x, float z, float radius, float low, float high, const Paint& paint) {
-    return cylinder({x, low, z}, {x, high, z}, radius, paint);
-}
-
 /// A control cabinet with a screen and a stop button.
 Solids cabinet() {
     const Paint screen = inlaid(plaster, {-0.14F, 1.05F}, {0.14F, 1.3F}, navy);

@@ -65,6 +65,10 @@ Solid cylinder(const Vec3& from, const Vec3& to, float radius, Paint paint) {
     return {Solid::Shape::cylinder, {radius, (to - from).norm() / 2, radius}, to_site.inverse(), std::move(paint)};
 }
 
+Solid post(float x, float z, float radius, float low, float high, const Paint& paint) {
+    return cylinder({x, low, z}, {x, high, z}, radius, paint);
+}
+
 void add(Solids& solids, const Solids& model, const Vec3& at, scan::Degrees turn) {
     const Eigen::Isometry3f to_model =
         Eigen::AngleAxisf(static_cast<float>(-scan::radians(turn)), Vec3::UnitY()) * Eigen::Translation3f(-at);

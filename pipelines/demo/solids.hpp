@@ -40,6 +40,9 @@ using Solids = std::vector<Solid>;
 [[nodiscard]] Solid box(const Vec3& low, const Vec3& high, Paint paint);
 [[nodiscard]] Solid cylinder(const Vec3& from, const Vec3& to, float radius, Paint paint);
 
+/// An upright cylinder between two heights.
+[[nodiscard]] Solid post(float x, float z, float radius, float low, float high, const Paint& paint);
+
 /// Adds `model` with its paint, turned anticlockwise from above about its origin and then moved to `at`.
 void add(Solids& solids, const Solids& model, const Vec3& at = Vec3::Zero(), scan::Degrees turn = 0);
 

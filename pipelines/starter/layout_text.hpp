@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pipelines/asset/options.hpp"
+
+namespace scan2scene {
+
+struct StarterAsset {
+    std::string name;
+    std::vector<std::filesystem::path> scans;      ///< Relative to the layout; UTF-8.
+    Eigen::Vector3d at = Eigen::Vector3d::Zero();  ///< On y = 0.
+};
+
+/// How many zones a starter layout has.
+inline constexpr std::size_t starter_zones = 7;
+
+/// A name for the asset made from `scan`, which is none of `earlier` and nothing else in the layout.
+[[nodiscard]] std::string starter_name(const std::filesystem::path& scan, std::span<const StarterAsset> earlier);
+
+/// The zones stand at `spots`, sharing them if they are few; with none, zones and agents are only comments. With no
+/// asset, a shell is drawn.
+[[nodiscard]] std::string starter_text(std::span<const StarterAsset> assets, const AssetOptions& options,
+                                       std::span<const Eigen::Vector3d> spots);
+
+}  // namespace scan2scene
