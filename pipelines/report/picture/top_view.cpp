@@ -33,6 +33,18 @@ void draw_section(const PlacedMesh& placed, const Camera& camera, Canvas& colour
     }
 }
 
+/// By a pixel, in which the dark background then outlines a machine on a floor of its own colour.
+scan::Image widened(const scan::Image& mask) {
+    scan::Image wide = mask;
+    for (int y = 1; y + 1 < mask.height; ++y) {
+        for (int x = 1; x + 1 < mask.width; ++x) {
+            if (mask.at(x, y)[0] == 0) continue;
+            wide.at(x - 1, y) = wide.at(x + 1, y) = wide.at(x, y - 1) = wide.at(x, y + 1) = mask.at(x, y);
+        }
+    }
+    return wide;
+}
+
 Sprite make_sprite(const SceneBody& body, std::size_t storey, const Survey& survey, double scale, Renderer& renderer) {
     const auto pixel_of = [&](const Eigen::Vector3d& spot) -> Eigen::Vector2i {
         return ((scan::from_above(spot) - survey.area.min()) * scale).cast<int>();
@@ -45,10 +57,10 @@ Sprite make_sprite(const SceneBody& body, std::size_t storey, const Survey& surv
                   .width = size.x(),
                   .height = size.y(),
                   .lowest = survey.storeys[storey] - floor_depth};
-    if (!body.is_building) return {&body, storey, corner, renderer.render(body.meshes, camera, section_colour)};
-
-    camera.highest = survey.storeys[storey] + cut_height;
+    if (body.is_building) camera.highest = survey.storeys[storey] + cut_height;
     Rendering rendering = renderer.render(body.meshes, camera, section_colour);
+    if (!body.is_building) return {&body, storey, corner, {std::move(rendering.colour), widened(rendering.mask)}};
+
     Canvas colour(std::move(rendering.colour));
     Canvas mask(std::move(rendering.mask));
     for (const PlacedMesh& placed : body.meshes) draw_section(placed, camera, colour, mask);

@@ -33,6 +33,26 @@ const cases = {
     "zones:\n- at:\n  - 1 # x\n  - 2 # z\n",
     "zones:\n- at:\n  - 7 # x\n  - 8 # z\n",
   ],
+  "YAML that only the program calls valid is still edited": [
+    move(0),
+    "zones:\n- {at: [1, 2]}# tight\n",
+    "zones:\n- {at: [7, 8]}# tight\n",
+  ],
+  "brackets may have any indentation": [
+    move(1),
+    "zones: [ # Bob's [all\n{name: a},\n{name: 'b}',\nat: [1, 2]}\n]\n",
+    "zones: [ # Bob's [all\n{name: a},\n{name: 'b}',\nat: [7, 8]}\n]\n",
+  ],
+  "merged keys are read, and overridden": [
+    (layout) => changed(layout, layout.zones[1], { at: layout.zones[1].at.map((metres) => metres + 1) }),
+    "zones:\n- &a {at: [1, 2]}\n- {<<: *a, name: b}\n",
+    "zones:\n- &a {at: [1, 2]}\n- {<<: *a, name: b, at: [2, 3]}\n",
+  ],
+  "those who merge a zone do not move with it": [
+    move(0),
+    "zones:\n- &a {at: [1, 2]}\n- {<<: *a}\n",
+    "zones:\n- &a {at: [7, 8]}\n- {<<: {at: [1, 2]}}\n",
+  ],
   "a height stays": [move(0), "zones: [{at: [1, 4.5, 2]}]", "zones: [{at: [7, 4.5, 8]}]"],
   "untouched units stay": [
     move(0),

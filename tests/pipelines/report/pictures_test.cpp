@@ -90,7 +90,7 @@ TEST(TopView, CutsTheCeilingAwayAndKeepsMachinesWhole) {
     EXPECT_EQ(hue(machine.picture.colour.at(50, 50)), 2);
     EXPECT_NEAR(machine.corner.x() / view.pixels_per_metre, 5.5, 0.03);
     EXPECT_NEAR(machine.corner.y() / view.pixels_per_metre, 0.5, 0.03);
-    EXPECT_NEAR(inked_area(machine.picture.mask) / std::pow(view.pixels_per_metre, 2), 1, 0.02);
+    EXPECT_NEAR(inked_area(machine.picture.mask) / std::pow(view.pixels_per_metre, 2), 1, 0.04);
 }
 
 TEST(Survey, FindsEachFloorAndIgnoresAZoneThatIsFarOff) {

@@ -134,6 +134,14 @@ export function storeyOf({ storeys }: PageData, height: number): number {
   return distances.indexOf(Math.min(...distances));
 }
 
+/** The storey with the most zones, which the page opens on. */
+export function mainStorey(data: PageData): number {
+  const counts = data.storeys.map(
+    (_, i) => data.zones.filter(({ position }) => storeyOf(data, position[1]) === i).length,
+  );
+  return counts.indexOf(Math.max(...counts));
+}
+
 export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -1,6 +1,6 @@
 // The top-down editor: a plan, a form and the layout's YAML, each following the others.
 
-import { type PageData, storeyName, storeyOf } from "../data";
+import { mainStorey, type PageData, storeyName, storeyOf } from "../data";
 import { byId, html, onClick } from "../dom";
 import { Draft } from "./draft";
 import { bindForm } from "./form";
@@ -62,23 +62,35 @@ function bindStoreys(plan: Plan, data: PageData): void {
   const chooser = byId("editor-storey", HTMLSelectElement);
   chooser.hidden = data.storeys.length < 2;
   chooser.append(...data.storeys.map((height) => html("option", {}, storeyName(height))));
-  plan.storey = chooser.selectedIndex = storeyOf(data, 0);
+  plan.storey = chooser.selectedIndex = mainStorey(data);
   chooser.addEventListener("change", () => {
     plan.storey = chooser.selectedIndex;
     plan.draw();
   });
 }
 
+/** The section says why, if there is none. */
+function openDraft(data: PageData): Draft | undefined {
+  try {
+    return new Draft(data.layout.text, data.zones);
+  } catch (error) {
+    byId("editor-lead", HTMLElement).textContent = `The editor cannot read this layout. ${String(error)}.`;
+    byId("editor-tools", HTMLElement).hidden = true;
+    return undefined;
+  }
+}
+
 export function startEditor(data: PageData): void {
   if (data.layout.text === "") return;
-  const draft = new Draft(data.layout.text, data.zones);
   byId("editor", HTMLElement).hidden = false;
+  const draft = openDraft(data);
+  if (!draft) return;
   const plan = new Plan(byId("editor-plan", SVGSVGElement), draft, data);
   new Gestures(plan, draft, byId("add-zone", HTMLButtonElement));
   bindForm(draft, data);
   bindText(draft, data.layout.file);
   bindStoreys(plan, data);
-  draft.select(draft.layout.zones[0]);
+  draft.select(draft.layout.zones.find((zone) => storeyOf(data, zone.height ?? 0) === plan.storey));
   const buttons = {
     undo: draft.undo.bind(draft),
     "zoom-in": plan.zoom.bind(plan, ZOOM_STEP),

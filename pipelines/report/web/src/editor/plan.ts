@@ -9,6 +9,7 @@ import { minus, plus, turned } from "./shapes";
 const MARGIN_PIXELS = 36;
 const GRID_STEPS = [0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
 const LEAST_GRID_PIXELS = 34;
+const MARK_PIXELS = 20;
 const LETTER_PIXELS = 6.6;
 
 function pointsText(points: Point[]): string {
@@ -166,9 +167,11 @@ export class Plan {
   private findingMarks(): SVGElement[] {
     return this.data.findings.flatMap(({ position, severity }, i) => {
       if (!position || storeyOf(this.data, position[1]) !== this.storey) return [];
-      const [cx, cy] = this.pixelOf([position[0], position[2]]);
+      const [cx, y] = this.pixelOf([position[0], position[2]]);
+      const cy = y - MARK_PIXELS; // Clear of a zone's name.
+      const stalk = svg("line", { x1: cx, x2: cx, y1: y, y2: cy });
       const number = svg("text", { x: cx, y: cy + 4 }, String(i + 1));
-      return [svg("g", { class: `mark ${severity}` }, svg("circle", { cx, cy, r: 9 }), number)];
+      return [svg("g", { class: `mark ${severity}` }, stalk, svg("circle", { cx, cy, r: 9 }), number)];
     });
   }
 

@@ -6,9 +6,26 @@ import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDoc
 export type Value = string | number | Value[] | { [key: string]: Value };
 export type Path = (string | number)[];
 
+const QUOTED = /(?<![^\s,:[{])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')/;
+const COMMENT = /(?<![^\s,\]}])#.*/;
+
+/** The program lets the lines inside brackets have any indentation. This blanks their ends, and keeps every offset. */
+function withBracketsOnOneLine(text: string): string {
+  let depth = 0;
+  return text.replace(new RegExp(`${QUOTED.source}|${COMMENT.source}|[[\\]{}\\n]`, "g"), (token) => {
+    if (token === "[" || token === "{") ++depth;
+    if (token === "]" || token === "}") --depth;
+    return depth > 0 && /^[#\n]/.test(token) ? " ".repeat(token.length) : token;
+  });
+}
+
 /** Every scalar is read as text, as the program does: a zone may be called `no` or `007`. */
 export function parse(text: string): Document {
-  return parseDocument(text, { schema: "failsafe", logLevel: "silent" });
+  const options = { schema: "failsafe", merge: true, strict: false, logLevel: "error" } as const;
+  const document = parseDocument(text, options);
+  if (document.errors.length === 0) return document;
+  const lenient = parseDocument(withBracketsOnOneLine(text), options);
+  return lenient.errors.length === 0 ? lenient : document;
 }
 
 function flow(value: Value): string {

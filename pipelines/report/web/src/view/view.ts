@@ -2,7 +2,7 @@
 
 import { type BufferGeometry, type Object3D, Vector2, Vector3 } from "three";
 
-import { type PageData } from "../data";
+import { mainStorey, type PageData } from "../data";
 import { byId, html, onClick } from "../dom";
 import { type Playback } from "../replay/playback";
 import { Crowd } from "./crowd";
@@ -40,7 +40,7 @@ function bindLayer(stage: Stage, id: string, make: (() => Object3D) | undefined)
 
 function bindCut(data: PageData, stage: Stage, factory: Factory): void {
   const slider = byId("cut", HTMLInputElement);
-  const usual = (data.storeys.at(-1) ?? 0) + data.cutHeight;
+  const usual = (data.storeys[mainStorey(data)] ?? 0) + data.cutHeight;
   slider.addEventListener("input", () => {
     stage.cut.constant = slider.valueAsNumber;
     factory.cutAt(slider.valueAsNumber);
@@ -88,7 +88,7 @@ function bindViewpoints(data: PageData, stage: Stage, factory: Factory, leaveFin
   const [[left, back], [right, front]] = data.area;
   const box = factory.bounds.clone();
   box.min.set(left, data.storeys[0] ?? 0, back);
-  box.max.set(right, (data.storeys.at(-1) ?? 0) + data.cutHeight, front);
+  box.max.set(right, (data.storeys[mainStorey(data)] ?? 0) + data.cutHeight, front);
   // The site's long side lies along the canvas's.
   const bearing = right - left >= front - back === stage.camera.aspect >= 1 ? 0.2 : Math.PI / 2 - 0.2;
   onClick("view-all", () => {
