@@ -83,6 +83,7 @@ std::string places_section(const ShiftFigures& shift, const World& world, const 
             fmt::format("{} <small>{}</small>", named(place.name, survey.colour_of(tag)), html::escaped(tag)));
     }
     Row tags;
+    tags.reserve(shift.tags.size());
     for (const PlaceFigures& place : shift.tags) tags.push_back(named(place.name, survey.colour_of(place.name)));
     return section("places", "Queues and use",
                    "How much of a shift each zone's places are held, and how long agents queue for one. Visits are per "
