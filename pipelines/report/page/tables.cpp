@@ -139,6 +139,7 @@ std::string shift_sections(const Validation& validation, const Survey& survey) {
 std::string assets_section(const Validation& validation) {
     const std::vector<Rescan> rescans = find_rescans(validation);
     std::vector<Row> rows;
+    rows.reserve(validation.world.assets.size());
     for (const AssetFigures& asset : validation.world.assets) {
         rows.push_back({html::escaped(asset.name), asset.scanned ? with_commas(asset.points_in) : "–",
                         with_commas(asset.triangles),
