@@ -55,6 +55,17 @@ Head find_head(const Solid& solid, const Vec3& pelvis, float lowest_neck, float 
     return head;
 }
 
+/// A coat stand or a sapling can have the limbs of a person, but not the chest and shoulders.
+void check_trunk(const Solid& solid, const Joints& joints) {
+    constexpr float thinnest_chest = 0.0045F;  // The area of its section; an ordinary adult's is 0.02.
+    const auto chest_voxels = static_cast<float>(solid.layer(joints[Joint::spine1].y()).size());
+    const Vec3 across = joints[Joint::left_arm] - joints[Joint::right_arm];
+    if (chest_voxels * Solid::side * Solid::side < thinnest_chest || across.x() < 0.08F || across.x() > 0.4F ||
+        std::hypot(across.y(), across.z()) > 0.5F * across.x()) {
+        throw Misfit(Hurdle::load, "it has limbs, but not the chest and shoulders of a person");
+    }
+}
+
 /// Whatever is far from every bone is no part of a person.
 void check_load(const Solid& solid, const Joints& joints) {
     constexpr float furthest_flesh = 0.16F;
@@ -136,7 +147,8 @@ Fit fit_skeleton(const Solid& solid) {
         const Fit cartoon = fit_under_neck(solid, legs, 0.6F, 0.72F);
         if (cartoon.limbs_inside) fit = cartoon;
     }
-    check_load(solid, fit.joints);
+    check_trunk(solid, fit.joints);
+check_load(solid, fit.joints);
     return fit;
 }
 

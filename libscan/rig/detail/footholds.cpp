@@ -116,14 +116,16 @@ std::vector<Foothold> find_footholds(const std::vector<Vec3>& points, std::optio
     return footholds;
 }
 
+Mesh above_floor(const Mesh& mesh, float floor_top) {
+    std::vector<std::uint8_t> keep(mesh.triangles.size());
+    std::ranges::transform(mesh.triangles, keep.begin(), [&](const Triangle& triangle) {
+        return std::ranges::any_of(triangle, [&](std::uint32_t corner) { return mesh.vertices[corner].y() > floor_top; });
+    });
+    return select_triangles(mesh, keep);
+}
+
 std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top, std::size_t most) {
-    const auto top = [&](const Triangle& triangle) {
-        return std::max(
-            {mesh.vertices[triangle[0]].y(), mesh.vertices[triangle[1]].y(), mesh.vertices[triangle[2]].y()});
-    };
-    std::vector<std::uint8_t> keep(mesh.triangles.size(), 1);
-    if (floor_top) std::ranges::transform(mesh.triangles, keep.begin(), [&](auto& t) { return top(t) > *floor_top; });
-    const Mesh raised = select_triangles(mesh, keep);
+    const Mesh raised = floor_top ? above_floor(mesh, *floor_top) : mesh;
     const std::vector<Vec3> points = sample_surface(raised, {.points = 60'000, .colours = false}).points;
     if (points.empty()) return {};
     const Box box = bulk_of(points);
@@ -155,7 +157,7 @@ std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> fl
         if (floor_top && near.min().y() > 0.3F * near.max().y()) continue;
         const Vec3 margin = Vec3::Constant(0.2F * near.sizes().y());
         near = Box(near.min() - margin, near.max() + margin);
-        keep.resize(raised.triangles.size());
+        std::vector<std::uint8_t> keep(raised.triangles.size());
         std::ranges::transform(raised.triangles, keep.begin(), [&](const Triangle& triangle) {
             return std::ranges::all_of(triangle, [&](std::uint32_t corner) {
                 const Vec3& point = raised.vertices[corner];

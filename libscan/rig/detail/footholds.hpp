@@ -19,6 +19,9 @@ struct Foothold {
 /// find_level, which looks for a building's floor and for metres.
 [[nodiscard]] std::vector<Foothold> find_footholds(const std::vector<Vec3>& points, std::optional<Axis> up);
 
+/// The triangles that reach higher than `floor_top`.
+[[nodiscard]] Mesh above_floor(const Mesh& mesh, float floor_top);
+
 /// The separate things in a mesh that is upright, largest first, at most `most`. If the floor is at y = 0, they are
 /// those that stand on it, cut from it at `floor_top`.
 [[nodiscard]] std::vector<Mesh> find_standing_things(const Mesh& mesh, std::optional<float> floor_top,

@@ -17,13 +17,14 @@ struct Stride {
     float length = 0;  ///< Metres: two steps.
     float vigour = 0;  ///< 1 at an ordinary pace.
     float lift = 0;    ///< Metres by which a swinging foot clears the floor.
+    float under_hip = 0;  ///< The phase at which a flat foot's ankle passes under the hip.
 };
 
 /// Walkers of every size follow Alexander's rule: stride / leg = 2.3 (speed^2 / (g leg))^0.3.
 Stride choose_stride(float leg, float speed) {
     constexpr float gravity = 9.81F;
     constexpr float ordinary_stride = 1.5F;
-    constexpr float longest_stride = 1.7F;
+    constexpr float longest_stride = 1.58F;
     const float in_legs = std::min(2.3F * std::pow(speed * speed / (gravity * leg), 0.3F), longest_stride);
     return {.length = in_legs * leg, .vigour = in_legs / ordinary_stride, .lift = 0.04F * leg};
 }
@@ -32,12 +33,12 @@ Stride choose_stride(float leg, float speed) {
 Footing rolled(const Footing& flat, const Foot& foot, float degrees) {
     const Turn turn = flat.foot * turn_about(Vec3::UnitX(), degrees);
     const Vec3& pivot = degrees > 0 ? foot.ball : foot.heel;
-    return {flat.ankle + flat.foot * pivot - turn * pivot, turn, degrees > 0 ? flat.foot : turn};
+    return {flat.ankle + flat.foot * pivot - turn * pivot, turn, degrees > 0 && foot.bends ? flat.foot : turn};
 }
 
 /// One foot at `phase` of its cycle. It is planted in the world, which moves back a stride per cycle.
 Footing step(const Footing& flat, const Foot& foot, const Stride& stride, float phase) {
-    constexpr float under_hip = 0.26F;  // The phase at which a flat foot's ankle passes under the hip.
+    
     const float landing = -12 * stride.vigour;
     const float leaving = 42 * stride.vigour;
     Footing footing;
@@ -55,7 +56,7 @@ Footing step(const Footing& flat, const Foot& foot, const Stride& stride, float 
             std::max(-tip_height, 0.0F) + stride.lift * std::sqrt(std::sin(swing * full_turn / 2) + 1e-6F);
         footing.ankle.z() += stride.length * smooth_step(0, 1, swing);
     }
-    footing.ankle.z() += stride.length * (under_hip - phase);
+    footing.ankle.z() += stride.length * (stride.under_hip - phase);
     return footing;
 }
 
@@ -75,6 +76,23 @@ Stance carry_body(const Physique& physique, const Stride& stride, float leg, flo
                  stance);
     }
     return stance;
+}
+
+Loop walk_with(const Figure& figure, const Physique& physique, const Stride& stride) {
+    constexpr int frames = 40;
+    Loop loop;
+    std::vector<std::array<Footing, 2>> footings(frames + 1);
+    for (int frame = 0; frame <= frames; ++frame) {
+        const auto phase = [&](int ahead) { return static_cast<float>((frame + ahead) % frames) / frames; };
+        loop.stances.push_back(carry_body(physique, stride, figure.leg_length(), phase(0)));
+        for (const Side side : both_sides) {
+            footings[frame][index_of(side)] =
+                step(flat_footing(figure, physique, side, 0.95F), physique.feet[index_of(side)], stride,
+                     phase(side == Side::left ? 0 : frames / 2));
+        }
+    }
+    stand_on(figure, footings, loop.stances);
+    return loop;
 }
 
 }  // namespace
@@ -135,20 +153,15 @@ void stand_on(const Figure& figure, const std::vector<std::array<Footing, 2>>& f
 }
 
 Loop walk(const Figure& figure, const Physique& physique, float speed) {
-    constexpr int frames = 40;
-    const Stride stride = choose_stride(figure.leg_length(), speed);
-    Loop loop{.seconds = stride.length / speed};
-    std::vector<std::array<Footing, 2>> footings(frames + 1);
-    for (int frame = 0; frame <= frames; ++frame) {
-        const auto phase = [&](int ahead) { return static_cast<float>((frame + ahead) % frames) / frames; };
-        loop.stances.push_back(carry_body(physique, stride, figure.leg_length(), phase(0)));
-        for (const Side side : both_sides) {
-            footings[frame][index_of(side)] =
-                step(flat_footing(figure, physique, side, 0.95F), physique.feet[index_of(side)], stride,
-                     phase(side == Side::left ? 0 : frames / 2));
-        }
+    // The length of the feet decides how the step is best shared between ahead and behind: the least crouch wins.
+    Stride stride = choose_stride(figure.leg_length(), speed);
+    std::vector<Loop> loops;
+    for (const float under_hip : {0.22F, 0.23F, 0.24F, 0.25F, 0.26F, 0.27F, 0.28F}) {
+        stride.under_hip = under_hip;
+        loops.push_back(walk_with(figure, physique, stride));
     }
-    stand_on(figure, footings, loop.stances);
+    Loop loop = std::ranges::max(loops, {}, [](const Loop& tried) { return tried.stances.front().pelvis.y(); });
+    loop.seconds = stride.length / speed;
     return loop;
 }
 

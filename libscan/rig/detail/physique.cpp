@@ -44,10 +44,10 @@ Foot measure_foot(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh
         for (const Vec3& vertex : flesh[joint]) box.extend(offset(vertex));
     }
     const Vec3 tip(0, box.min().y(), box.max().z());
-    return {.heel = {0, box.min().y(), 0.8F * box.min().z()},
-            .ball = figure.pairing()[toes] ? offset(figure.joints()[toes]) : tip,
-            .tip = tip,
-            .half_width = box.sizes().x() / 2};
+    // Some skeletons end in a "toe" joint that is all but under the ankle.
+    const Vec3 ball = offset(figure.joints()[toes]);
+    const bool bends = ball.z() > 0.4F * tip.z();
+    return {.heel = {0, box.min().y(), 0.8F * box.min().z()}, .ball = bends ? ball : tip, .tip = tip, .half_width = box.sizes().x() / 2, .bends = bends};
 }
 
 float measure_arm_clearance(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh) {

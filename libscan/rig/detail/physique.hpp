@@ -7,9 +7,10 @@ namespace scan::rig {
 /// Points of a foot in the T pose, as offsets from its ankle.
 struct Foot {
     Vec3 heel;  ///< On the sole.
-    Vec3 ball;  ///< The joint of the toes; the tip of the sole if there is none.
+    Vec3 ball;  ///< The joint of the toes; the tip of the sole if the foot does not bend.
     Vec3 tip;   ///< On the sole.
     float half_width = 0;
+    bool bends = true;
 };
 
 /// What motion must know of a figure's flesh.
