@@ -118,7 +118,9 @@ void face_forward(const Fit& fit, std::optional<Axis> facing, Person& person) {
 std::optional<float> find_plinth(const Solid& solid) {
     constexpr float least_area = 0.035F;
     constexpr int highest_layer = 40;
-    const auto area = [&](float height) { return static_cast<float>(solid.layer(height).size()) * Solid::side * Solid::side; };
+    const auto area = [&](float height) {
+        return static_cast<float>(solid.layer(height).size()) * Solid::side * Solid::side;
+    };
     for (int layer = highest_layer; layer >= 0; --layer) {
         const float height = (static_cast<float>(layer) + 0.5F) * Solid::side;
         if (area(height) > least_area && area(height + 3 * Solid::side) < 0.4F * area(height)) return height;
@@ -141,12 +143,12 @@ void fit_person(std::optional<float> floor_top, std::optional<Axis> facing, Pers
     std::erase_if(surface, [&](const Vec3& point) { return point.y() <= cut; });
     if (surface.empty()) throw Misfit(Hurdle::outline, "it is flat");
     const Solid solid(surface);
-if (const std::optional<float> plinth = find_plinth(solid); plinth && *plinth > cut + Solid::side) {
-    constexpr float plinth_top = 2 * Solid::side;
-    move(Transform(Eigen::Translation3d(0, -*plinth, 0)), person);
-    person.mesh = above_floor(person.mesh, plinth_top);
-    return fit_person(plinth_top, facing, person);
-}
+    if (const std::optional<float> plinth = find_plinth(solid); plinth && *plinth > cut + Solid::side) {
+        constexpr float plinth_top = 2 * Solid::side;
+        move(Transform(Eigen::Translation3d(0, -*plinth, 0)), person);
+        person.mesh = above_floor(person.mesh, plinth_top);
+        return fit_person(plinth_top, facing, person);
+    }
     const Fit fit = fit_skeleton(solid);
     person.joints = fit.joints;
     person.warnings.clear();

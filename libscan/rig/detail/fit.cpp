@@ -148,7 +148,7 @@ Fit fit_skeleton(const Solid& solid) {
         if (cartoon.limbs_inside) fit = cartoon;
     }
     check_trunk(solid, fit.joints);
-check_load(solid, fit.joints);
+    check_load(solid, fit.joints);
     return fit;
 }
 

@@ -119,7 +119,8 @@ std::vector<Foothold> find_footholds(const std::vector<Vec3>& points, std::optio
 Mesh above_floor(const Mesh& mesh, float floor_top) {
     std::vector<std::uint8_t> keep(mesh.triangles.size());
     std::ranges::transform(mesh.triangles, keep.begin(), [&](const Triangle& triangle) {
-        return std::ranges::any_of(triangle, [&](std::uint32_t corner) { return mesh.vertices[corner].y() > floor_top; });
+        return std::ranges::any_of(triangle,
+                                   [&](std::uint32_t corner) { return mesh.vertices[corner].y() > floor_top; });
     });
     return select_triangles(mesh, keep);
 }

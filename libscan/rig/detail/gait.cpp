@@ -14,9 +14,9 @@ constexpr float toe_off = 0.6F;
 
 /// The size of a stride, and of the movements that grow with it.
 struct Stride {
-    float length = 0;  ///< Metres: two steps.
-    float vigour = 0;  ///< 1 at an ordinary pace.
-    float lift = 0;    ///< Metres by which a swinging foot clears the floor.
+    float length = 0;     ///< Metres: two steps.
+    float vigour = 0;     ///< 1 at an ordinary pace.
+    float lift = 0;       ///< Metres by which a swinging foot clears the floor.
     float under_hip = 0;  ///< The phase at which a flat foot's ankle passes under the hip.
 };
 
@@ -38,7 +38,6 @@ Footing rolled(const Footing& flat, const Foot& foot, float degrees) {
 
 /// One foot at `phase` of its cycle. It is planted in the world, which moves back a stride per cycle.
 Footing step(const Footing& flat, const Foot& foot, const Stride& stride, float phase) {
-    
     const float landing = -12 * stride.vigour;
     const float leaving = 42 * stride.vigour;
     Footing footing;

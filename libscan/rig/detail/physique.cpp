@@ -47,7 +47,11 @@ Foot measure_foot(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh
     // Some skeletons end in a "toe" joint that is all but under the ankle.
     const Vec3 ball = offset(figure.joints()[toes]);
     const bool bends = ball.z() > 0.4F * tip.z();
-    return {.heel = {0, box.min().y(), 0.8F * box.min().z()}, .ball = bends ? ball : tip, .tip = tip, .half_width = box.sizes().x() / 2, .bends = bends};
+    return {.heel = {0, box.min().y(), 0.8F * box.min().z()},
+            .ball = bends ? ball : tip,
+            .tip = tip,
+            .half_width = box.sizes().x() / 2,
+            .bends = bends};
 }
 
 float measure_arm_clearance(const Figure& figure, const PerJoint<std::vector<Vec3>>& flesh) {
