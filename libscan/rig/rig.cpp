@@ -7,6 +7,7 @@
 #include "libscan/core/error.hpp"
 #include "libscan/io/visible.hpp"
 #include "libscan/mesh/decimate.hpp"
+#include "libscan/mesh/detail/edges.hpp"
 #include "libscan/mesh/repair.hpp"
 #include "libscan/mesh/sample.hpp"
 #include "libscan/rig/detail/binding.hpp"
@@ -71,6 +72,15 @@ void correct(const PerJoint<std::optional<Vec3>>& given, float height, const Sol
     }
 }
 
+Metres open_edge_length(const Mesh& mesh) {
+    const Edges edges(mesh);
+    Metres length = 0;
+    for (std::uint32_t side = 0; side < edges.size(); ++side) {
+        if (edges.is_border(side)) length += (mesh.vertices[head(mesh, side)] - mesh.vertices[tail(mesh, side)]).norm();
+    }
+    return length;
+}
+
 Transform scaling(double factor) {
     return Transform(Eigen::Scaling(factor));
 }
@@ -92,7 +102,10 @@ Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
     mesh = select_triangles(mesh, binding.unfused_triangles(mesh));
     apply(scaling(height), mesh);
     mesh = repair(std::move(mesh), {.min_piece = cloud ? 0.05 : 0, .max_hole = widest_hole}).mesh;
-    const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
+    if (const Metres open = open_edge_length(mesh); open > 3 * widest_hole) {
+ rigged.warnings.push_back(fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
+}
+const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
     if (mesh.triangles.size() > budget) mesh = decimate(mesh, {.triangles = budget, .measure = false}).mesh;
     // Patches and decimation may bulge below the soles.
     for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);
