@@ -103,9 +103,10 @@ Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
     apply(scaling(height), mesh);
     mesh = repair(std::move(mesh), {.min_piece = cloud ? 0.05 : 0, .max_hole = widest_hole}).mesh;
     if (const Metres open = open_edge_length(mesh); open > 3 * widest_hole) {
- rigged.warnings.push_back(fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
-}
-const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
+        rigged.warnings.push_back(
+            fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
+    }
+    const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
     if (mesh.triangles.size() > budget) mesh = decimate(mesh, {.triangles = budget, .measure = false}).mesh;
     // Patches and decimation may bulge below the soles.
     for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);

@@ -58,7 +58,8 @@ std::string signal_bvh() {
 }
 
 TEST(Humanoid, KnowsMixamosPrefixes) {
-    for (const char* text : {"LeftLeg", "mixamorig:LeftLeg", "mixamorig1:LeftLeg", "mixamorig_LeftLeg", "mixamorigLeftLeg"}) {
+    for (const char* text :
+         {"LeftLeg", "mixamorig:LeftLeg", "mixamorig1:LeftLeg", "mixamorig_LeftLeg", "mixamorigLeftLeg"}) {
         EXPECT_EQ(joint_named(text), Joint::left_leg) << text;
     }
     EXPECT_EQ(joint_named("LeftKnee"), std::nullopt);
@@ -84,7 +85,8 @@ TEST(Clips, LoopAndStandOnTheFloor) {
         for (const Track& track : clip.tracks) EXPECT_TRUE(track.rotations.front().isApprox(track.rotations.back()));
         for (int frame = 0; frame < 10; ++frame) {
             const float time = duration(clip) * static_cast<float>(frame) / 10;
-            EXPECT_NEAR(bounds(posed_mesh(model, world_transforms(model, clip, time))).min().y(), 0, 0.012) << clip.name;
+            EXPECT_NEAR(bounds(posed_mesh(model, world_transforms(model, clip, time))).min().y(), 0, 0.012)
+                << clip.name;
         }
     }
     EXPECT_LT(foot_slide(model, clips[0], 0), 0.002);

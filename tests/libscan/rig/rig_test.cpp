@@ -87,7 +87,10 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"ShortInTPose", {.height = 1.55F, .arm_drop = 0, .noise = 0.002F, .holes = 4}, 200, 0.04F},
         Case{"Stout", {.girth = 1.35F, .belly = 0.08F, .arm_drop = 70, .noise = 0.003F, .holes = 6}, 77, 0.04F},
         Case{"TallAndThin", {.height = 1.95F, .girth = 0.8F, .arm_drop = 78, .noise = 0.004F, .holes = 10}, 135, 0.04F},
-        Case{"BadlyScanned", {.hip_share = 0.48F, .arm_drop = 25, .elbow = 35, .leg_spread = 9, .noise = 0.006F, .holes = 14}, 290, 0.05F},
+        Case{"BadlyScanned",
+             {.hip_share = 0.48F, .arm_drop = 25, .elbow = 35, .leg_spread = 9, .noise = 0.006F, .holes = 14},
+             290,
+             0.05F},
         Case{"HandsBrushThighs", {.arm_drop = 85, .elbow = 0}, 20, 0.05F},
         Case{"CoatAndBackpack", {.arm_drop = 60, .coat = 0.35F, .backpack = true, .noise = 0.003F}, 250, 0.1F}),
     [](const testing::TestParamInfo<Case>& tried) { return tried.param.name; });
@@ -96,7 +99,8 @@ TEST(Rig, CutsATiltedFloorAwayFromAScanInMillimetresWithZUp) {
     Person person = make_person({.noise = 0.002F});
     append(person.mesh, sheet_mesh({-1, 0, -1.5F}, {0, 0, 2.5F}, {3, 0, 0}, 40));
     append(person.mesh, box_mesh({1.2F, 0, 0}, {1.9F, 1, 0.8F}));
-    const Transform placing = Eigen::Translation3d(5e5, 4e6, 100) * Eigen::Scaling(1000.0) * turned(84, {1, 0, 0}) * turned(50);
+    const Transform placing =
+        Eigen::Translation3d(5e5, 4e6, 100) * Eigen::Scaling(1000.0) * turned(84, {1, 0, 0}) * turned(50);
     const Rigged rigged = rig_person(moved(person.mesh, placing));
     EXPECT_LT(fit_error(rigged, person.joints, placing), 0.02);
     EXPECT_NEAR(rigged.height, 1.75, 0.02);
@@ -135,7 +139,7 @@ TEST(Rig, MakesAClosedTexturedBodyOfACloud) {
     const Rigged rigged = rig_person(cloud, {.triangles = 4000});
     EXPECT_LT(fit_error(rigged, person.joints, turned(110)), 0.02);
     EXPECT_TRUE(is_textured(rigged.model.meshes[0]));
-    EXPECT_EQ(inspect(rigged.model.meshes[0]).boundary_edges, 0U);
+    EXPECT_EQ(inspect(rigged.model.meshes[0]).boundary_edges.count, 0U);
     expect_sound_model(rigged);
 }
 
@@ -144,13 +148,19 @@ TEST(Rig, TakesCorrectionsButNotOutsideTheBody) {
     RigOptions options;
     options.joints[Joint::left_leg] = Vec3(0.12F, 0.36F, 0);
     const Rigged rigged = rig_person(person.mesh, options);
-    EXPECT_LT((world_transforms(rigged.model)[rig::index_of(Joint::left_leg)].translation() - Eigen::Vector3d(0.12, 0.36, 0)).norm(), 1e-5);
+    EXPECT_LT(
+        (world_transforms(rigged.model)[rig::index_of(Joint::left_leg)].translation() - Eigen::Vector3d(0.12, 0.36, 0))
+            .norm(),
+        1e-5);
     const Mesh& mesh = rigged.model.meshes[0];
-    const auto above_knee = std::ranges::min_element(mesh.vertices, {}, [](const Vec3& vertex) { return (vertex - Vec3(0.12F, 0.43F, 0.06F)).norm(); });
-    EXPECT_EQ(rigged.model.skins[0].influences[above_knee - mesh.vertices.begin()].joints[0], rig::index_of(Joint::left_up_leg));
+    const auto above_knee = std::ranges::min_element(
+        mesh.vertices, {}, [](const Vec3& vertex) { return (vertex - Vec3(0.12F, 0.43F, 0.06F)).norm(); });
+    EXPECT_EQ(rigged.model.skins[0].influences[above_knee - mesh.vertices.begin()].joints[0],
+              rig::index_of(Joint::left_up_leg));
 
     options.joints[Joint::left_leg] = Vec3(12, 36, 0);
-    EXPECT_THAT([&] { (void)rig_person(person.mesh, options); }, ThrowsMessage<InputError>(HasSubstr("LeftLeg is given far outside")));
+    EXPECT_THAT([&] { (void)rig_person(person.mesh, options); },
+                ThrowsMessage<InputError>(HasSubstr("LeftLeg is given far outside")));
 }
 
 TEST(Rig, FacesTheWayThatItIsTold) {

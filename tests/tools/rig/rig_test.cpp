@@ -30,16 +30,19 @@ TEST(RigCommand, RigsAScanAlikeOnAnyNumberOfThreads) {
     const TempDir folder;
     scan::write_mesh(folder / "scan.ply", make_person({.noise = 0.002F, .holes = 3}).mesh);
     const std::string clip = source_file("tests/fuzz/seeds/bvh/signal.bvh");
-    const Ran ran = run(folder, {"rig", "scan.ply", "-o", "a.glb", "--clip", clip, "--speed", "1.1", "--json", "--write-joints", "joints.yaml"});
+    const Ran ran = run(folder, {"rig", "scan.ply", "-o", "a.glb", "--clip", clip, "--speed", "1.1", "--json",
+                                 "--write-joints", "joints.yaml"});
     ASSERT_EQ(ran.status, 0) << ran.err;
     EXPECT_EQ(ran.json()["walk_speed"], 1.1);
     EXPECT_EQ(ran.json()["kept_skin"], false);
-    EXPECT_NEAR(read_joints_file(folder / "joints.yaml")[Joint::left_hand]->x(), ran.json()["joints"]["LeftHand"][0].get<double>(), 1e-3);
+    EXPECT_NEAR(read_joints_file(folder / "joints.yaml")[Joint::left_hand]->x(),
+                ran.json()["joints"]["LeftHand"][0].get<double>(), 1e-3);
 
     scan::Scene model = scan::read_scene(folder / "a.glb");
     EXPECT_THAT(clip_names(model), ElementsAre("signal", "idle", "walk", "work"));
     EXPECT_LT(foot_slide(model, *find_clip(model.clips, "walk"), 1.1), 0.03);
-    ASSERT_EQ(run(folder, {"rig", "scan.ply", "-o", "b.glb", "--clip", clip, "--speed", "1.1", "--threads", "1"}).status, 0);
+    ASSERT_EQ(
+        run(folder, {"rig", "scan.ply", "-o", "b.glb", "--clip", clip, "--speed", "1.1", "--threads", "1"}).status, 0);
     EXPECT_TRUE(folder.read("a.glb") == folder.read("b.glb"));
 }
 
@@ -63,7 +66,8 @@ TEST(RigCommand, KeepsTheSkinAndClipsOfARiggedModel) {
         EXPECT_NEAR(agent.walk_speed, 0.9, 0.01);
         EXPECT_LT(foot_slide(agent.scene, agent.scene.clips[1], agent.walk_speed), 0.03);
     }
-    const Ran corrected = run(folder, {"rig", "own.glb", "-o", "x.glb", "--joints", source_file("tests/samples/v1/joints.yaml")});
+    const Ran corrected =
+        run(folder, {"rig", "own.glb", "-o", "x.glb", "--joints", source_file("tests/samples/v1/joints.yaml")});
     EXPECT_EQ(corrected.status, 2);
     EXPECT_THAT(corrected.err, HasSubstr("--refit"));
 }
@@ -91,7 +95,7 @@ TEST(JointsFile, OpensVersionOne) {
     const auto joints = read_joints_file(source_file("tests/samples/v1/joints.yaml"));
     EXPECT_EQ(joints[Joint::left_fore_arm], scan::Vec3(0.4F, 1.2F, -0.01F));
     EXPECT_EQ(joints[Joint::right_leg], scan::Vec3(-0.12F, 0.47F, 0.02F));
-    EXPECT_EQ(std::ranges::count(joints.values, std::nullopt), scan::joint_count - 2);
+    EXPECT_EQ(std::ranges::count_if(joints.values, [](const auto& joint) { return joint.has_value(); }), 2);
 }
 
 TEST(JointsFile, NamesTheLineAndTheFault) {
@@ -106,7 +110,8 @@ TEST(JointsFile, NamesTheLineAndTheFault) {
         {"- Hips", "expected joints by name"},
         {"joints:\n\tHips: [0, 1, 0]", ":2: "}};
     for (const auto& tried : cases) {
-        EXPECT_THAT([&] { (void)read_joints_file(folder.write("joints.yaml", tried.first)); }, ThrowsMessage<scan::InputError>(HasSubstr(tried.second)));
+        EXPECT_THAT([&] { (void)read_joints_file(folder.write("joints.yaml", tried.first)); },
+                    ThrowsMessage<scan::InputError>(HasSubstr(tried.second)));
     }
 }
 
