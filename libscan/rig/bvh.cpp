@@ -138,16 +138,13 @@ private:
         expect("Frame");
         expect("Time");
         const double interval = next_number();
-        if (frames > 1 && interval < 1e-5) fail("the frame time must be above 0");
-        for (std::size_t frame = 0; frame < frames; ++frame) {
-            if (text_.find_first_not_of(blanks) == std::string_view::npos) {
-                fail(fmt::format("the header promises {} frames but the file ends after {}", frames, frame));
-            }
+        if (interval < 1e-5) fail("the frame time must be above 0");
+        // Some exporters count one frame too few, so all that are there are read.
+        std::size_t frame = 0;
+        for (; text_.find_first_not_of(blanks) != std::string_view::npos; ++frame) {
             read_frame(static_cast<float>(static_cast<double>(frame) * interval));
         }
-        if (!next_word().empty()) {
-            fail(fmt::format("there are more numbers than {} frames of {} channels hold", frames, channels_.size()));
-        }
+        if (frame < frames) fail(fmt::format("the header promises {} frames but the file ends after {}", frames, frame));
     }
 
     void read_frame(float time) {

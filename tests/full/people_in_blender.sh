@@ -13,7 +13,7 @@ in_blender() {
     grep '^checked' "$folder/log" || true
 }
 
-in_blender make "$folder" tests/fuzz/seeds/bvh/signal.bvh
+in_blender make "$folder"
 for format in glb fbx; do
     "$SCAN2SCENE" rig "$folder/scan.glb" -o "$folder/person.$format" --clip "$folder/signal.fbx"
 done

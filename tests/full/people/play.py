@@ -1,11 +1,12 @@
 """Runs in Blender: makes a textured figure and a clip to rig, or checks that rigged files play."""
 
+import itertools
 import math
 import sys
 
 import bpy
 import numpy
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 
 # Blender 3.4's glTF add-on uses a name that numpy dropped.
 numpy.bool = bool
@@ -51,16 +52,34 @@ def make_scan(file):
     bpy.ops.export_scene.gltf(filepath=file)
 
 
-def make_clip(file, motion):
-    """The BVH file's motion as Mixamo gives one without skin: an FBX with prefixed names."""
+def make_clip(file):
+    """A clip as Mixamo gives one without skin. From a T pose, the right arm drops and its forearm comes forward."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.import_anim.bvh(filepath=motion, global_scale=0.01, use_fps_scale=True)
-    renames = {"Hip": "UpLeg", "Knee": "Leg", "Ankle": "Foot", "Shoulder": "Arm", "Collar": "Shoulder"}
-    renames |= {"Elbow": "ForeArm", "Wrist": "Hand", "Waist": "Spine", "Chest": "Spine2"}
-    for bone in bpy.context.object.data.bones:
-        part = bone.name.removeprefix("Left").removeprefix("Right")
-        bone.name = "mixamorig:" + bone.name.removesuffix(part) + renames.get(part, part)
+    bpy.ops.object.armature_add(enter_editmode=True)
+    armature = bpy.context.object
+    bones = armature.data.edit_bones
+    bones.remove(bones[0])
+    chains = [("", "", [("Hips", 0, 1.0), ("Spine", 0, 1.1), ("Spine2", 0, 1.3), ("Head", 0, 1.6), ("", 0, 1.8)])]
+    for side, sign in (("Left", 1), ("Right", -1)):
+        arm = [("Arm", 0.2, 1.45), ("ForeArm", 0.5, 1.45), ("Hand", 0.75, 1.45), ("", 0.9, 1.45)]
+        leg = [("UpLeg", 0.1, 0.95), ("Leg", 0.1, 0.5), ("Foot", 0.1, 0.1), ("", 0.1, 0)]
+        for above, joints in (("Spine2", arm), ("Hips", leg)):
+            chains.append((side, above, [(name, sign * x, z) for name, x, z in joints]))
+    for side, above, joints in chains:
+        parent = bones.get("mixamorig:" + above)
+        for (name, x, z), (_, end_x, end_z) in itertools.pairwise(joints):
+            bone = bones.new("mixamorig:" + side + name)
+            bone.head, bone.tail, bone.parent = (x, 0, z), (end_x, 0, end_z), parent
+            parent = bone
+    bpy.ops.object.mode_set(mode="POSE")
+    for name, axis in (("RightArm", (0, -1, 0)), ("RightForeArm", (0, 0, 1))):
+        bone = armature.pose.bones["mixamorig:" + name]
+        bone.keyframe_insert("rotation_quaternion", frame=1)
+        own_axis = bone.bone.matrix_local.to_3x3().inverted() @ Vector(axis)
+        bone.rotation_quaternion = Quaternion(own_axis, math.pi / 2)
+        bone.keyframe_insert("rotation_quaternion", frame=25)
     bpy.context.scene.frame_end = 25
+    bpy.context.scene.frame_set(1)
     bpy.ops.export_scene.fbx(filepath=file, bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False)
 
 
@@ -102,7 +121,7 @@ def check(file):
 task, *arguments = sys.argv[sys.argv.index("--") + 1 :]
 if task == "make":
     make_scan(f"{arguments[0]}/scan.glb")
-    make_clip(f"{arguments[0]}/signal.fbx", arguments[1])
+    make_clip(f"{arguments[0]}/signal.fbx")
 else:
     for name in arguments:
         check(name)

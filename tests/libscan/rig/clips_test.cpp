@@ -165,6 +165,13 @@ TEST(Retarget, NeedsAHumanoidWithAClip) {
     EXPECT_THAT([&] { (void)retarget(stick, model); }, ThrowsMessage<InputError>(HasSubstr("not a humanoid's")));
 }
 
+TEST(Bvh, ReadsAFrameThatTheHeaderDidNotCount) {
+    std::string text = signal_bvh();
+    text.replace(text.find("Frames: 3"), 9, "Frames: 2");
+    EXPECT_FLOAT_EQ(duration(parse_bvh(text, "a.bvh").clips.at(0)), 1);
+    EXPECT_THROW((void)parse_bvh(text + "0 91 60\n", "a.bvh"), InputError);
+}
+
 TEST(Bvh, NamesTheLineAndTheFault) {
     const std::string head = "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\n}\nMOTION\n";
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -172,7 +179,6 @@ TEST(Bvh, NamesTheLineAndTheFault) {
         {"HIERARCHY\nROOT a\n{\nOFFSET 0 0,5 0", "a.bvh:4: found \"0,5\" where a number"},
         {"HIERARCHY\nROOT a\n{\nCHANNELS 1 Wscale", "a.bvh:4: found \"Wscale\" where a channel"},
         {head + "Frames: 2000000000\nFrame Time: 0.1\n5\n", "promises 2000000000 frames but the file ends after 1"},
-        {head + "Frames: 1\nFrame Time: 0.1\n5\n6\n", "a.bvh:11: there are more numbers"},
         {head + "Frames: 2\nFrame Time: 0\n5\n6\n", "a.bvh:9: the frame time"},
         {head + "Frames: 1\nFrame Time: 0.1\nnan\n", "a.bvh:10: found \"nan\""}};
     for (const auto& tried : cases) {
