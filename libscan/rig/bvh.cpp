@@ -144,7 +144,8 @@ private:
         for (; text_.find_first_not_of(blanks) != std::string_view::npos; ++frame) {
             read_frame(static_cast<float>(static_cast<double>(frame) * interval));
         }
-        if (frame < frames) fail(fmt::format("the header promises {} frames but the file ends after {}", frames, frame));
+        if (frame < frames)
+            fail(fmt::format("the header promises {} frames but the file ends after {}", frames, frame));
     }
 
     void read_frame(float time) {

@@ -85,9 +85,20 @@ Transform scaling(double factor) {
     return Transform(Eigen::Scaling(factor));
 }
 
+Solid solid_of(const Mesh& mesh) {
+    return Solid(sample_surface(mesh, {.points = Solid::surface_points, .colours = false}).points);
+}
+
+/// Welded, and without holes. Small pieces stay if the scanner's own mesh had them: they may be buttons or glasses.
+Mesh mended(Mesh unit_sized, bool keep_small_pieces) {
+    constexpr double widest_hole = 0.2;
+    constexpr double smallest_piece = 0.03;
+    return repair(std::move(unit_sized), {.min_piece = keep_small_pieces ? 0 : smallest_piece, .max_hole = widest_hole}).mesh;
+}
+
 /// `cloud` is what the mesh was made from, if anything.
 Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
-    constexpr Metres widest_hole = 0.35;
+    constexpr Metres most_unnoticed_edge = 1;
     constexpr std::size_t cloud_triangles = 30'000;
     Person person = find_person(std::move(scanned), options.up, options.facing);
     Rigged rigged{.warnings = std::move(person.warnings)};
@@ -95,31 +106,30 @@ Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
     rigged.transform = scaling(rigged.height) * person.transform;
     const auto height = static_cast<float>(rigged.height);
 
-    const Solid solid(sample_surface(person.mesh, {.points = Solid::surface_points, .colours = false}).points);
+    Mesh mesh = mended(cloud ? closed_surface(person.mesh, solid_of(person.mesh)) : std::move(person.mesh), !cloud);
+    const Solid solid = solid_of(mesh);
     correct(options.joints, height, solid, person.joints);
     const Binding binding(solid, person.joints);
-    Mesh mesh = cloud ? closed_surface(person.mesh, solid) : std::move(person.mesh);
-    mesh = select_triangles(mesh, binding.unfused_triangles(mesh));
-    apply(scaling(height), mesh);
-    mesh = repair(std::move(mesh), {.min_piece = cloud ? 0.05 : 0, .max_hole = widest_hole}).mesh;
-    if (const Metres open = open_edge_length(mesh); open > 3 * widest_hole) {
-        rigged.warnings.push_back(
-            fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
+    if (const std::vector<std::uint8_t> keep = binding.unfused_triangles(mesh); std::ranges::count(keep, 0) > 0) {
+        mesh = mended(select_triangles(mesh, keep), !cloud);
     }
     const std::size_t budget = options.triangles.value_or(cloud ? cloud_triangles : mesh.triangles.size());
     if (mesh.triangles.size() > budget) mesh = decimate(mesh, {.triangles = budget, .measure = false}).mesh;
+    std::vector<Influence> influences = binding.influences(mesh);
+
+    apply(scaling(height), mesh);
     // Patches and decimation may bulge below the soles.
     for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);
+    if (const Metres open = open_edge_length(mesh); open > most_unnoticed_edge) {
+        rigged.warnings.push_back(fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
+    }
     if (cloud && !cloud->colours.empty()) {
         Cloud colours = *cloud;
         apply(rigged.transform, colours);
         mesh = bake(std::move(mesh), colours, {.texture_size = 2048}).mesh;
     }
-
-    Mesh unit_sized{.vertices = mesh.vertices, .triangles = mesh.triangles};
-    apply(scaling(1 / height), unit_sized);
     for (const Joint joint : all_joints) rigged.joints[joint] = person.joints[joint] * height;
-    rigged.model = skinned_scene(std::move(mesh), rigged.joints, binding.influences(unit_sized));
+    rigged.model = skinned_scene(std::move(mesh), rigged.joints, std::move(influences));
     return rigged;
 }
 

@@ -35,7 +35,10 @@ public:
             fail(error.mark,
                  fmt::format("this is not YAML ({}); indent with spaces, and write {}", error.msg, example));
         }
-        return joints_;
+        if (std::ranges::none_of(joints_.values, [](const auto& joint) { return joint.has_value(); })) {
+ fail({}, fmt::format("it gives no joint; write lines such as {}", example));
+}
+return joints_;
     }
 
 private:
@@ -54,7 +57,7 @@ private:
                 read_map(entry.second, false);
             } else if (is_top && key == "version") {
                 if (entry.second.Scalar() != "1")
-                    fail(entry.first.Mark(), "only version 1 is known; upgrade scan2scene");
+                    fail(entry.first.Mark(), "only version 1 is known; write that, or upgrade scan2scene");
             } else {
                 read_joint(entry.first, entry.second);
             }

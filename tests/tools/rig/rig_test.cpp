@@ -106,7 +106,8 @@ TEST(JointsFile, NamesTheLineAndTheFault) {
         {"Hips: [0, 1]", ":1: Hips needs x, y and z"},
         {"Hips: [0, high, 0]", "high"},
         {"Hips: [0, 1, 0]\nHips: [0, 1, 0]", ":2: Hips is given twice"},
-        {"version: 2", "only version 1"},
+        {"", "gives no joint"},
+{"version: 2", "only version 1"},
         {"- Hips", "expected joints by name"},
         {"joints:\n\tHips: [0, 1, 0]", ":2: "}};
     for (const auto& tried : cases) {
