@@ -93,7 +93,8 @@ Solid solid_of(const Mesh& mesh) {
 Mesh mended(Mesh unit_sized, bool keep_small_pieces) {
     constexpr double widest_hole = 0.2;
     constexpr double smallest_piece = 0.03;
-    return repair(std::move(unit_sized), {.min_piece = keep_small_pieces ? 0 : smallest_piece, .max_hole = widest_hole}).mesh;
+    return repair(std::move(unit_sized), {.min_piece = keep_small_pieces ? 0 : smallest_piece, .max_hole = widest_hole})
+        .mesh;
 }
 
 /// `cloud` is what the mesh was made from, if anything.
@@ -121,7 +122,8 @@ Rigged rig_mesh(Mesh scanned, const RigOptions& options, const Cloud* cloud) {
     // Patches and decimation may bulge below the soles.
     for (Vec3& vertex : mesh.vertices) vertex.y() = std::max(vertex.y(), 0.0F);
     if (const Metres open = open_edge_length(mesh); open > most_unnoticed_edge) {
-        rigged.warnings.push_back(fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
+        rigged.warnings.push_back(
+            fmt::format("holes with {:.1f} m of edge could not be closed; scan the person from all sides", open));
     }
     if (cloud && !cloud->colours.empty()) {
         Cloud colours = *cloud;

@@ -36,9 +36,9 @@ public:
                  fmt::format("this is not YAML ({}); indent with spaces, and write {}", error.msg, example));
         }
         if (std::ranges::none_of(joints_.values, [](const auto& joint) { return joint.has_value(); })) {
- fail({}, fmt::format("it gives no joint; write lines such as {}", example));
-}
-return joints_;
+            fail({}, fmt::format("it gives no joint; write lines such as {}", example));
+        }
+        return joints_;
     }
 
 private:

@@ -107,7 +107,7 @@ TEST(JointsFile, NamesTheLineAndTheFault) {
         {"Hips: [0, high, 0]", "high"},
         {"Hips: [0, 1, 0]\nHips: [0, 1, 0]", ":2: Hips is given twice"},
         {"", "gives no joint"},
-{"version: 2", "only version 1"},
+        {"version: 2", "only version 1"},
         {"- Hips", "expected joints by name"},
         {"joints:\n\tHips: [0, 1, 0]", ":2: "}};
     for (const auto& tried : cases) {
