@@ -9,8 +9,11 @@ namespace {
 /// A triangle may turn until the cosine between its old and new normals is this.
 constexpr float least_cosine = 0.25F;
 
-/// Of a triangle's quality, where equilateral is 1. Rails and pipes need long thin triangles.
+/// Of a triangle's quality, where equilateral is 1. Among triangles that are all needles, as on a wire, a share of
+/// their own quality will do, down to a last limit.
 constexpr float least_quality = 0.015F;
+constexpr float least_quality_share = 0.15F;
+constexpr float last_quality = 1e-4F;
 
 /// Triangles whose normals sum to this share of their area lie roughly in one plane.
 constexpr float flat_share = 0.75F;
@@ -70,21 +73,26 @@ bool keeps_topology(const Collapse& collapse) {
 bool keeps_shape(const LiveMesh& live, const std::vector<Wedge>& wedges, const Vec3& position) {
     // A triangle with less quality than this has no normal that can be trusted.
     constexpr float degenerate = 1e-5F;
+    thread_local std::vector<Facet> facets;
+    facets.clear();
     Vec3 mean = Vec3::Zero();
     float size = 0;
+    float best_quality = 0;
     for (const Wedge& wedge : wedges) {
-        const Vec3& hub = live.position(wedge.hub);
-        const Vec3 normal = (live.position(wedge.next) - hub).cross(live.position(wedge.previous) - hub);
-        mean += normal;
-        size += normal.norm();
+        const Facet& facet =
+            facets.emplace_back(live.position(wedge.hub), live.position(wedge.next), live.position(wedge.previous));
+        mean += facet.normal;
+        size += facet.size;
+        best_quality = std::max(best_quality, facet.quality);
     }
+    const float needed_quality = std::clamp(least_quality_share * best_quality, last_quality, least_quality);
     const bool is_flat = mean.norm() > flat_share * size;
     mean.normalize();
 
     return std::ranges::all_of(wedges, [&](const Wedge& wedge) {
-        const Facet before(live.position(wedge.hub), live.position(wedge.next), live.position(wedge.previous));
+        const Facet& before = facets[&wedge - wedges.data()];
         const Facet after(position, live.position(wedge.next), live.position(wedge.previous));
-        if (after.quality < std::min(least_quality, before.quality)) return false;
+        if (after.quality < std::min(needed_quality, before.quality)) return false;
         const float facing = after.normal.dot(mean);
         if (before.quality < degenerate) return !is_flat || facing >= 0;
         // On flat surface the neighbours say which way is right, so that small turns cannot add up to a flip.

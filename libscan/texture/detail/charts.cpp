@@ -34,8 +34,8 @@ Extracted welded_piece(const Mesh& mesh, const Part& part) {
 /// Grows charts over one part, each from the largest triangle that is left.
 class ChartGrower {
 public:
-    ChartGrower(const Mesh& whole, const Part& part, float reach)
-        : part_(part), mesh_(welded_piece(whole, part).mesh), edges_(mesh_), reach_(reach), faces_(part.size()) {
+    ChartGrower(const Mesh& whole, const Part& part, const ChartLimits& limits)
+        : part_(part), mesh_(welded_piece(whole, part).mesh), edges_(mesh_), limits_(limits), faces_(part.size()) {
         const std::vector<Vec3> around = vertex_normals(mesh_);
         for (std::size_t i = 0; i < faces_.size(); ++i) {
             const auto [a, b, c] = mesh_.triangles[i];
@@ -69,7 +69,7 @@ private:
         for (int attempt = 0;; ++attempt) {
             flood(seed, limit);
             trace_outline();
-            const std::vector<std::uint32_t> crossings = find_crossings(segments_);
+            const std::vector<std::uint32_t> crossings = find_crossings(segments_, limits_.gap);
             if (crossings.empty() || members_.size() == 1) break;
             set_state(members_, State::free);
             if (attempt >= most_retries) {
@@ -95,7 +95,7 @@ private:
         plane_.corner = (mesh_.vertices[a] + mesh_.vertices[b] + mesh_.vertices[c]) / 3;
         plane_.across = axis_.unitOrthogonal();
         plane_.down = plane_.across.cross(axis_);
-        seed_reach_ = reach_;
+        seed_reach_ = limits_.reach;
         for (const std::uint32_t vertex : {a, b, c}) {
             constexpr float room_for_its_twin = 1.5F;
             seed_reach_ = std::max(seed_reach_, room_for_its_twin * (mesh_.vertices[vertex] - plane_.corner).norm());
@@ -140,8 +140,11 @@ private:
                 const std::uint32_t from = tail(mesh_, side);
                 const std::uint32_t to = head(mesh_, side);
                 outline_.push_back(3 * part_[side / 3] + side % 3);
-                segments_.push_back(
-                    {plane_.flatten(mesh_.vertices[from]), plane_.flatten(mesh_.vertices[to]), from, to, rank});
+                const auto depth = [&](std::uint32_t vertex) {
+                    return (mesh_.vertices[vertex] - plane_.corner).dot(axis_);
+                };
+                segments_.push_back({plane_.flatten(mesh_.vertices[from]), plane_.flatten(mesh_.vertices[to]),
+                                     depth(from), depth(to), from, to, rank});
             }
         }
     }
@@ -169,7 +172,7 @@ private:
     const Part& part_;
     Mesh mesh_;
     Edges edges_;
-    float reach_;
+    ChartLimits limits_;
     std::vector<Face> faces_;
 
     // The chart being grown.
@@ -183,11 +186,11 @@ private:
 
 }  // namespace
 
-std::vector<Chart> find_charts(const Mesh& mesh, float reach) {
+std::vector<Chart> find_charts(const Mesh& mesh, const ChartLimits& limits) {
     const std::size_t count = std::bit_ceil(mesh.triangles.size() / part_triangles + 1);
     const std::vector<Part> parts = split_evenly(mesh, all_triangles(mesh), count);
     const auto grow = [&](std::size_t i, std::vector<Chart>& charts) {
-        ChartGrower(mesh, parts[i], reach).grow_all(charts);
+        ChartGrower(mesh, parts[i], limits).grow_all(charts);
     };
     return parallel_collect<Chart>(parts.size(), grow, 1);
 }

@@ -31,11 +31,15 @@ struct Chart {
     }
 };
 
-/// Puts each triangle in one chart. A chart reaches no further than `reach` from its middle, unless its largest
-/// triangle does. The mesh need not be welded or manifold.
+struct ChartLimits {
+    float reach;  ///< A chart reaches no further than this from its middle, unless its largest triangle does.
+    float gap;    ///< Parts of it that lie at different depths are at least this far apart.
+};
+
+/// Puts each triangle in one chart. The mesh need not be welded or manifold.
 ///
 /// Open3D's atlas is not used: it takes seconds for a few thousand triangles.
-[[nodiscard]] std::vector<Chart> find_charts(const Mesh& mesh, float reach);
+[[nodiscard]] std::vector<Chart> find_charts(const Mesh& mesh, const ChartLimits& limits);
 
 /// Sorts some charts into `count` compact groups, with equal shares of `weights`, one per member. Returns indices into
 /// `members`.

@@ -129,6 +129,8 @@ private:
         const int across = static_cast<int>(std::clamp(std::round(patch.texel / detail_), 1.0F, most_samples_across));
         // Per column of samples, the source triangle last seen there: a sample mostly shares a neighbour's.
         std::vector<std::uint32_t> recent(owners.width * across + 2, 0);
+        // Where the source is far, searching all round is slow and its answers vague: few samples do, and the rest is filled.
+        const int gap = across * static_cast<int>(std::clamp(finder_->reach() / (6 * patch.texel), 1.0F, 24.0F));
         const float step = 1 / static_cast<float>(across);
         for (int row = top * across; row < bottom * across; ++row) {
             const int y = row / across;
@@ -139,7 +141,8 @@ private:
                 const Vec3 weights = facet.weights_at(
                     {(static_cast<float>(column) + 0.5F) * step, (static_cast<float>(row) + 0.5F) * step});
                 const Vec3 spot = position_on(mesh_, mesh_.triangles[facet.triangle], weights) + shift_;
-                const auto found = find(spot, facet.normal, std::span(recent).subspan(column).first<3>());
+                auto found = find(spot, facet.normal, std::span(recent).subspan(column).first<3>());
+                if (!found && column % gap == 0 && row % gap == 0) found = finder_->find_around(spot, facet.normal);
                 if (!found) continue;
                 recent[column + 1] = found->triangle;
                 canvases.colours.add(x, y, colours_->at(found->triangle, found->weights));
@@ -155,7 +158,7 @@ private:
             if (const auto weights = finder_->find_on(likely[i], spot, normal))
                 return SurfacePoint{likely[i], *weights};
         }
-        return finder_->find(spot, normal);
+        return finder_->find_along(spot, normal);
     }
 
     [[nodiscard]] Vec3 relief_at(const Facet& facet, const Vec3& weights, const SurfacePoint& found) const {

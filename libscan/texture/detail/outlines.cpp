@@ -1,6 +1,7 @@
 #include "libscan/texture/detail/outlines.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace scan {
@@ -13,18 +14,35 @@ double side_of(const Vec2& from, const Vec2& to, const Vec2& point) {
     return along.x() * offset.y() - along.y() * offset.x();
 }
 
+/// Whether the start of `a` is within `gap` of `b`, and further above or below it than any slope would explain.
+bool hangs_over(const Segment& a, const Segment& b, float gap) {
+    constexpr float steepest_slope = 4;
+    const Vec2 along = b.to - b.from;
+    const float length = along.squaredNorm();
+    const float share = length > 0 ? std::clamp((a.from - b.from).dot(along) / length, 0.0F, 1.0F) : 0.0F;
+    return (b.from + share * along - a.from).norm() < gap &&
+           std::abs(b.from_depth + share * (b.to_depth - b.from_depth) - a.from_depth) > steepest_slope * gap;
+}
+
 /// Touching counts: on a regular grid, layers cross exactly at vertices.
 bool cross(const Segment& a, const Segment& b) {
+    const auto straddles = [](const Segment& line, const Segment& other) {
+        return side_of(line.from, line.to, other.from) * side_of(line.from, line.to, other.to) <= 0;
+    };
+    const auto box = [](const Segment& segment) { return Eigen::AlignedBox2f(segment.from).extend(segment.to); };
+    return box(a).intersects(box(b)) && straddles(a, b) && straddles(b, a);
+}
+
+bool clash(const Segment& a, const Segment& b, float gap) {
+    if (std::max(a.from.y(), a.to.y()) + gap < std::min(b.from.y(), b.to.y()) ||
+        std::max(b.from.y(), b.to.y()) + gap < std::min(a.from.y(), a.to.y())) {
+        return false;
+    }
     if (a.from_vertex == b.from_vertex || a.from_vertex == b.to_vertex || a.to_vertex == b.from_vertex ||
         a.to_vertex == b.to_vertex) {
         return false;
     }
-    if (std::max(a.from.y(), a.to.y()) < std::min(b.from.y(), b.to.y()) ||
-        std::max(b.from.y(), b.to.y()) < std::min(a.from.y(), a.to.y())) {
-        return false;
-    }
-    return side_of(a.from, a.to, b.from) * side_of(a.from, a.to, b.to) <= 0 &&
-           side_of(b.from, b.to, a.from) * side_of(b.from, b.to, a.to) <= 0;
+    return cross(a, b) || hangs_over(a, b, gap) || hangs_over(b, a, gap);
 }
 
 /// Andrew's monotone chain.
@@ -45,14 +63,14 @@ std::vector<Vec2> convex_hull(std::vector<Vec2> points) {
 
 }  // namespace
 
-std::vector<std::uint32_t> find_crossings(std::vector<Segment> segments) {
+std::vector<std::uint32_t> find_crossings(std::vector<Segment> segments, float gap) {
     const auto left = [](const Segment& segment) { return std::min(segment.from.x(), segment.to.x()); };
     std::ranges::sort(segments, {}, left);
     std::vector<std::uint32_t> ranks;
     for (auto first = segments.begin(); first != segments.end(); ++first) {
-        const float right = std::max(first->from.x(), first->to.x());
+        const float right = std::max(first->from.x(), first->to.x()) + gap;
         for (auto second = first + 1; second != segments.end() && left(*second) <= right; ++second) {
-            if (cross(*first, *second)) ranks.push_back(std::max(first->rank, second->rank));
+            if (clash(*first, *second, gap)) ranks.push_back(std::max(first->rank, second->rank));
         }
     }
     return ranks;

@@ -26,14 +26,19 @@ SourceFinder::SourceFinder(const Mesh& mesh, const Mesh& source) : source_(sourc
     furthest_ = std::max(4 * reach_, most_offset_share * size / 4);
 }
 
-std::optional<SurfacePoint> SourceFinder::find(const Vec3& spot, const Vec3& normal) const {
+std::optional<SurfacePoint> SourceFinder::find_along(const Vec3& spot, const Vec3& normal) const {
     const Vec3 front = facing_ * normal;
     std::optional<SurfacePoint> best;
     for (const float way : {1.0F, -1.0F}) {
         const auto hit = index_.cast(spot, way * normal, best ? best->distance : reach_);
         if (hit && area_normal(source_, source_.triangles[hit->triangle]).dot(front) > 0) best = hit;
     }
-    if (!best) best = index_.closest_facing(spot, front, reach_);
+    return best;
+}
+
+std::optional<SurfacePoint> SourceFinder::find_around(const Vec3& spot, const Vec3& normal) const {
+    const Vec3 front = facing_ * normal;
+    std::optional<SurfacePoint> best = index_.closest_facing(spot, front, reach_);
     if (!best) best = index_.closest(spot, touch_);  // A patch of the source that is wound the wrong way.
     if (!best) best = index_.closest_facing(spot, front, furthest_);
     return best;

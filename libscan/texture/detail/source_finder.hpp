@@ -14,11 +14,16 @@ public:
     /// The share of the mesh that has the source near it.
     [[nodiscard]] double coverage() const { return coverage_; }
 
-    /// The nearest source along the unit `normal`, or failing that nearby, that faces the same way: never the far side
-    /// of a wall.
-    [[nodiscard]] std::optional<SurfacePoint> find(const Vec3& spot, const Vec3& normal) const;
+    /// The source is nearly always this near.
+    [[nodiscard]] float reach() const { return reach_; }
 
-    /// Much faster, but looks only along the normal, and only at one triangle. Returns barycentric weights.
+    /// The nearest source along the unit `normal` that faces the same way: never the far side of a wall.
+    [[nodiscard]] std::optional<SurfacePoint> find_along(const Vec3& spot, const Vec3& normal) const;
+
+    /// The same in any direction. Slow where the source is far.
+    [[nodiscard]] std::optional<SurfacePoint> find_around(const Vec3& spot, const Vec3& normal) const;
+
+    /// Much faster than `find_along`, but looks at one triangle only. Returns barycentric weights.
     [[nodiscard]] std::optional<Vec3> find_on(std::uint32_t triangle, const Vec3& spot, const Vec3& normal) const {
         const auto [a, b, c] = source_.triangles[triangle];
         const Vec3 ab = source_.vertices[b] - source_.vertices[a];
@@ -40,7 +45,7 @@ private:
     double coverage_ = 0;
     float facing_ = 1;    ///< -1 if one of the meshes is inside out.
     float touch_ = 0;     ///< The source is usually this near.
-    float reach_ = 0;     ///< It is nearly always this near.
+    float reach_ = 0;     
     float furthest_ = 0;  ///< Beyond this it is some other surface.
 };
 

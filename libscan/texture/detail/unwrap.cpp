@@ -117,7 +117,8 @@ Unwrapped unwrap(Mesh& mesh, const UnwrapOptions& options) {
     if (options.one_atlas) {
         layout.texel = std::max(layout.texel, static_cast<float>(std::sqrt(area(mesh) / packing_share) / side));
     }
-    layout.charts = find_charts(mesh, layout.texel * static_cast<float>(std::min(chart_reach_texels, side / 3)));
+    const auto reach = static_cast<float>(std::min(chart_reach_texels, side / 3));
+    layout.charts = find_charts(mesh, {.reach = reach * layout.texel, .gap = 2 * padding_texels * layout.texel});
     if (auto atlas = options.one_atlas ? fit_one_atlas(mesh, layout, side) : std::nullopt) {
         layout.atlases.push_back(std::move(*atlas));
     } else {
