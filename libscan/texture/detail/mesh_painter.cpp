@@ -129,7 +129,8 @@ private:
         const int across = static_cast<int>(std::clamp(std::round(patch.texel / detail_), 1.0F, most_samples_across));
         // Per column of samples, the source triangle last seen there: a sample mostly shares a neighbour's.
         std::vector<std::uint32_t> recent(owners.width * across + 2, 0);
-        // Where the source is far, searching all round is slow and its answers vague: few samples do, and the rest is filled.
+        // Where the source is far, searching all round is slow and its answers vague: few samples do, and the rest is
+        // filled.
         const int gap = across * static_cast<int>(std::clamp(finder_->reach() / (6 * patch.texel), 1.0F, 24.0F));
         const float step = 1 / static_cast<float>(across);
         for (int row = top * across; row < bottom * across; ++row) {

@@ -43,9 +43,9 @@ private:
     const Mesh& source_;
     SurfaceIndex index_;
     double coverage_ = 0;
-    float facing_ = 1;    ///< -1 if one of the meshes is inside out.
-    float touch_ = 0;     ///< The source is usually this near.
-    float reach_ = 0;     
+    float facing_ = 1;  ///< -1 if one of the meshes is inside out.
+    float touch_ = 0;   ///< The source is usually this near.
+    float reach_ = 0;
     float furthest_ = 0;  ///< Beyond this it is some other surface.
 };
 
