@@ -10,7 +10,7 @@ namespace scan {
 /// Triangles of the rim's own size, that carry on the curve of the surface around.
 [[nodiscard]] std::optional<MeshPatch> smooth_patch(const Mesh& mesh, const Edges& edges, const std::vector<Side>& rim);
 
-/// Triangles from a short rim to its middle. Unlike a smooth patch, it has no edge that the mesh may have already.
+/// Triangles from the rim to its middle, unless they fold much. It has no edge that the mesh may have already.
 [[nodiscard]] std::optional<MeshPatch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim);
 
 }  // namespace scan
