@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libscan/io/visible.hpp"
+#include "libscan/mesh/chunks.hpp"
 
 namespace scan2scene {
 namespace {
@@ -13,22 +14,39 @@ scan::Node& add_node(scan::Scene& scene, std::string name, scan::Mesh mesh, std:
         scan::Node{.name = std::move(name), .parent = parent, .mesh = scene.meshes.size() - 1});
 }
 
+/// A large mesh goes into chunks below the node, for an engine to cull.
+void add_visible(scan::Scene& scene, const scan::Node& node, scan::Mesh mesh) {
+    constexpr std::size_t largest_whole = 200'000;
+    constexpr std::size_t largest_chunk = 65'000;
+    if (mesh.triangles.size() <= largest_whole) {
+        add_node(scene, node.name, std::move(mesh), node.parent).extras = node.extras;
+        return;
+    }
+    const std::size_t parent = scene.nodes.size();
+    scene.nodes.push_back(node);
+    for (scan::Mesh& chunk : scan::split_into_chunks(mesh, largest_chunk)) {
+        const std::string name = fmt::format("{}_part{}", node.name, scene.nodes.size() - parent);
+        add_node(scene, name, std::move(chunk), parent).extras = node.extras;
+    }
+}
+
 }  // namespace
 
 scan::Scene to_scene(Asset asset, const std::string& name) {
     scan::Scene scene;
     if (asset.lods.empty()) {
-        add_node(scene, name, std::move(asset.mesh), std::nullopt);
+        add_visible(scene, {.name = name}, std::move(asset.mesh));
     } else {
         scene.nodes.push_back({.name = name});
-        add_node(scene, name + "_LOD0", std::move(asset.mesh), 0);
+        add_visible(scene, {.name = name + "_LOD0", .parent = 0}, std::move(asset.mesh));
     }
     std::int64_t level = 0;
     // A name such as "pump_collision" would otherwise hide the asset itself.
     if (scan::is_helper_name(name)) scene.nodes.front().extras["lod"] = level;
     for (scan::Mesh& lod : asset.lods) {
         ++level;
-        add_node(scene, fmt::format("{}_LOD{}", name, level), std::move(lod), 0).extras["lod"] = level;
+        add_visible(scene, {.name = fmt::format("{}_LOD{}", name, level), .parent = 0, .extras = {{"lod", level}}},
+                    std::move(lod));
     }
     const bool is_convex = asset.collision != Collision::mesh;
     // Unreal pairs a hull with the visible mesh whose name follows "UCX_".

@@ -38,7 +38,8 @@ struct Asset {
 
 /// A scene of the asset alone. Its mesh is the node `name`, or `name_LOD0` beside `name_LOD1`... under a node `name`.
 /// Colliders are `UCX_name_00`... (hulls) or `name_collision-colonly` (a mesh). Lighter levels have the extra `lod` (1,
-/// 2...), and colliders the extra `collision` ("mesh" or "hull").
+/// 2...), and colliders the extra `collision` ("mesh" or "hull"). A level of over 200,000 triangles is in
+/// chunks, `..._part1` and on, below its node.
 [[nodiscard]] scan::Scene to_scene(Asset asset, const std::string& name);
 
 }  // namespace scan2scene

@@ -96,13 +96,14 @@ std::optional<MeshPatch> smooth_patch(const Mesh& mesh, const Edges& edges, cons
 
 std::optional<MeshPatch> fan_patch(const Mesh& mesh, const std::vector<Side>& rim) {
     constexpr std::size_t longest_folded_rim = 24;
-constexpr float least_openness = 0.4F;  // The area that the fan shows, as a share of the area that it has.
+    constexpr float least_openness = 0.4F;  // The area that the fan shows, as a share of the area that it has.
     MeshPatch patch = bare_rim(mesh, rim);
     const auto count = static_cast<std::uint32_t>(rim.size());
     Vec3& middle = patch.inner.emplace_back(Vec3::Zero());
     for (std::uint32_t i = 0; i < count; ++i) {
         middle += mesh.vertices[patch.rim[i]] / count;
-        patch.triangles.push_back({i, (i + 1) % count, count}); }
+        patch.triangles.push_back({i, (i + 1) % count, count});
+    }
     Vec3 shown = Vec3::Zero();
     float whole = 0;
     for (const Side side : rim) {

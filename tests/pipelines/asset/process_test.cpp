@@ -153,6 +153,14 @@ TEST(Process, NamesTheFileWhenNothingIsLeft) {
                 testing::ThrowsMessage<scan::InputError>(HasSubstr("room.ply: the box to crop holds nothing")));
 }
 
+TEST(AssetScene, HasALargeMeshInChunks) {
+    const scan::Mesh floor = test::sheet_mesh({0, 0, 0}, {0, 0, 50}, {50, 0, 0}, 320);
+    const scan::Scene scene = to_scene({.mesh = floor, .lods = {floor}}, "hall");
+    for (const scan::Mesh& chunk : scene.meshes) EXPECT_LE(chunk.triangles.size(), 65'000U);
+    EXPECT_EQ(scene.nodes.at(2).name, "hall_LOD0_part1");
+    EXPECT_EQ(scan::join_visible(scene).triangles.size(), floor.triangles.size());
+}
+
 TEST(RecipeKey, FollowsContentAndOptionsButNotPlace) {
     const test::TempDir folder;
     const std::string obj = "mtllib a.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
