@@ -13,7 +13,6 @@ using Conditions = std::vector<Condition>;
 /// Of the actions that could meet one condition, this many are followed up.
 constexpr std::size_t most_alternatives = 3;
 constexpr std::size_t most_clauses = 16;
-constexpr std::size_t deepest_chain = 2000;
 
 /// For all the searches of one explanation.
 constexpr std::size_t most_expansions = 2000000;
@@ -33,6 +32,11 @@ public:
 
     std::string explain(std::string_view wanter) {
         blame(std::string(wanter) + " wants ", smallest_unmet({problem_.goal.begin(), problem_.goal.end()}), 0);
+        while (!leads_.empty()) {
+            const Lead lead = std::move(leads_.back());
+            leads_.pop_back();
+            follow(lead);
+        }
         if (clauses_.size() > most_clauses) {
             // The end of a long chain is its cause.
             const auto middle = clauses_.begin() + most_clauses / 2;
@@ -45,6 +49,13 @@ public:
     }
 
 private:
+    /// What is still to be said: why an action cannot be done, after `text`; or just `text`.
+    struct Lead {
+        std::string text;
+        std::optional<Index> action;
+        std::size_t depth = 0;
+    };
+
     [[nodiscard]] bool is_allowed(Index action) const { return problem_.costs[action] != forbidden; }
     [[nodiscard]] const std::string& name(Index variable) const { return domain_.variables[variable].name; }
 
@@ -86,11 +97,18 @@ private:
         Words texts;
         for (const Condition& condition : unmet) texts.push_back(to_text(domain_, condition));
         if (unmet.size() > 1) return clauses_.push_back(opening + listed(texts) + ", which cannot hold together");
-        const bool is_circle = !path_.insert(texts.front()).second;
+        path_.resize(depth);
+        const bool is_new = explained_.insert(texts.front()).second;
+        const bool is_circle = !is_new && std::ranges::find(path_, texts.front()) != path_.end();
         clauses_.push_back(opening + texts.front() + (is_circle ? " already" : ""));
-        if (is_circle) return;
-        if (depth < deepest_chain && explained_.insert(texts.front()).second) explain_condition(unmet.front(), depth);
-        path_.erase(texts.front());
+        path_.push_back(texts.front());
+        if (is_new) explain_condition(unmet.front(), depth);
+    }
+
+    void follow(const Lead& lead) {
+        if (!lead.action) return clauses_.push_back(lead.text);
+        if (!is_allowed(*lead.action)) return clauses_.push_back(lead.text + excuse_(*lead.action));
+        blame(lead.text + "needs ", smallest_unmet(domain_.actions[*lead.action].requirements), lead.depth);
     }
 
     /// Allowed actions first.
@@ -117,21 +135,14 @@ private:
         }
         if (!working.empty()) clauses_.push_back(falls_short(condition, working));
         const std::size_t followed = std::min(stuck.size(), clauses_.size() < most_clauses ? most_alternatives : 1);
-        for (std::size_t at = 0; at < followed; ++at) {
-            const Action& action = domain_.actions[stuck[at]];
-            const std::string opening = action.name + " would bring that about, but " + action.name + " ";
-            const std::string other =
-                action.name + " could also give " + to_text(domain_, condition) + ", but " + action.name + " ";
-            const std::string& start = at == 0 && working.empty() ? opening : other;
-            if (is_allowed(stuck[at])) {
-                blame(start + "needs ", smallest_unmet(action.requirements), depth + 1);
-            } else {
-                clauses_.push_back(start + excuse_(stuck[at]));
-            }
+        const std::vector<Index> rest(stuck.begin() + static_cast<std::ptrdiff_t>(followed), stuck.end());
+        if (!rest.empty()) leads_.push_back({action_list(rest) + " cannot be done either", std::nullopt, depth});
+        for (std::size_t at = followed; at-- > 0;) {
+            const std::string& action = domain_.actions[stuck[at]].name;
+            std::string text = action;
+            text += at == 0 && working.empty() ? " would bring that about" : " could also give " + to_text(domain_, condition);
+            leads_.push_back({text.append(", but ").append(action).append(" "), stuck[at], depth + 1});
         }
-        if (followed == stuck.size()) return;
-        stuck.erase(stuck.begin(), stuck.begin() + static_cast<std::ptrdiff_t>(followed));
-        clauses_.push_back(action_list(stuck) + " cannot be done either");
     }
 
     [[nodiscard]] std::string nothing_helps(const Condition& condition) const {
@@ -198,7 +209,8 @@ private:
     Reach reach_;
     std::size_t budget_ = most_expansions;
     Words clauses_;
-    std::set<std::string> path_;  ///< The conditions that lead to the one in hand.
+    std::vector<Lead> leads_;  ///< The next is last.
+    Words path_;  ///< The conditions that lead to the one in hand.
     std::set<std::string> explained_;
 };
 
