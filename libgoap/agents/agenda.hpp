@@ -1,29 +1,42 @@
 #pragma once
 
+#include <cmath>
+#include <map>
 #include <queue>
 
 #include "goap/site.hpp"
 
 namespace goap {
 
-/// Events in order of time, and among equal times in order of adding.
+/// Events in order of time, and among equal times in order of adding. Only those of the next few seconds are in a
+/// heap; the rest lie unsorted on later pages. One heap for all made a shift of 10,000 agents spend a fifth of its
+/// time on cache misses.
 template <class Event>
 class Agenda {
 public:
-    void add(Seconds time, const Event& event) { entries_.push({time, ++added_, event}); }
-
-    /// Infinite if there is none.
-    [[nodiscard]] Seconds next_time() const {
-        return entries_.empty() ? std::numeric_limits<Seconds>::infinity() : entries_.top().time;
+    void add(Seconds time, const Event& event) {
+        const Entry entry{time, ++added_, event};
+        const double page = std::floor(time / page_length);
+        if (page <= open_page_) return soon_.push(entry);
+        later_[page].push_back(entry);
     }
 
+    /// Infinite if there is none.
+    [[nodiscard]] Seconds next_time() {
+        if (soon_.empty() && !later_.empty()) turn_page();
+        return soon_.empty() ? std::numeric_limits<Seconds>::infinity() : soon_.top().time;
+    }
+
+    /// The event at `next_time`.
     Event take() {
-        const Event event = entries_.top().event;
-        entries_.pop();
+        const Event event = soon_.top().event;
+        soon_.pop();
         return event;
     }
 
 private:
+    static constexpr Seconds page_length = 32;
+
     struct Entry {
         Seconds time;
         std::uint64_t order;
@@ -34,7 +47,15 @@ private:
         }
     };
 
-    std::priority_queue<Entry> entries_;
+    void turn_page() {
+        const auto page = later_.extract(later_.begin());
+        open_page_ = page.key();
+        for (const Entry& entry : page.mapped()) soon_.push(entry);
+    }
+
+    std::priority_queue<Entry> soon_;
+    std::map<double, std::vector<Entry>> later_;
+    double open_page_ = 0;
     std::uint64_t added_ = 0;
 };
 

@@ -43,7 +43,7 @@ public:
     void set_facts(Facts facts, std::optional<AgentId> id);
 
     [[nodiscard]] Seconds now() const { return now_; }
-    [[nodiscard]] Seconds next_event() const { return agenda_.next_time(); }
+    [[nodiscard]] Seconds next_event() { return agenda_.next_time(); }
     [[nodiscard]] const Agents& agents() const { return agents_; }
     [[nodiscard]] const Places& places() const { return places_; }
     [[nodiscard]] const Tactician& tactician() const { return tactician_; }

@@ -140,7 +140,8 @@ private:
         for (std::size_t at = followed; at-- > 0;) {
             const std::string& action = domain_.actions[stuck[at]].name;
             std::string text = action;
-            text += at == 0 && working.empty() ? " would bring that about" : " could also give " + to_text(domain_, condition);
+            text += at == 0 && working.empty() ? " would bring that about"
+                                               : " could also give " + to_text(domain_, condition);
             leads_.push_back({text.append(", but ").append(action).append(" "), stuck[at], depth + 1});
         }
     }
@@ -210,7 +211,7 @@ private:
     std::size_t budget_ = most_expansions;
     Words clauses_;
     std::vector<Lead> leads_;  ///< The next is last.
-    Words path_;  ///< The conditions that lead to the one in hand.
+    Words path_;               ///< The conditions that lead to the one in hand.
     std::set<std::string> explained_;
 };
 

@@ -45,6 +45,13 @@ bool Heuristic::grow() {
     return true;
 }
 
+Cost Heuristic::estimate(const Word* state) const {
+    Cost sum = 0;
+    for (const Projection& projection : projections_) sum = std::min(forbidden, sum + projection.estimate(state));
+    for (const Gap& gap : gaps_) sum = std::min(forbidden, sum + gap.estimate(state));
+    return sum;
+}
+
 bool Heuristic::pays() const {
     return estimate(task_.layout().start().data()) > task_.cheapest_step();
 }
@@ -77,14 +84,20 @@ std::optional<Wide> Heuristic::gain_of(const Step& step, Index variable, Wide di
 void Heuristic::add_gap(Index variable, Wide direction, Wide target) {
     Gap gap{&task_.layout()[variable], direction, target};
     const std::span<const Step> steps = task_.steps();
+    Wide largest_gain = 0;
+    Cost least_cost = forbidden;
     for (std::size_t step = 0; step < steps.size(); ++step) {
         const std::optional<Wide> gain = gain_of(steps[step], variable, direction);
         if (!gain) return;
-        if (*gain > 0 && (gap.gain == 0 || budgets_[step] * gap.gain < gap.cost * *gain)) {
+        if (*gain <= 0) continue;
+        largest_gain = std::max(largest_gain, *gain);
+        least_cost = std::min(least_cost, budgets_[step]);
+        if (gap.gain == 0 || budgets_[step] * gap.gain < gap.cost * *gain) {
             gap.cost = budgets_[step];
             gap.gain = *gain;
         }
     }
+    gap.whole_steps = gap.gain == largest_gain && gap.cost == least_cost;
     for (std::size_t step = 0; step < steps.size(); ++step) {
         const Wide gain = *gain_of(steps[step], variable, direction);
         if (gain > 0) budgets_[step] -= gap.price(gain);

@@ -22,12 +22,7 @@ public:
     [[nodiscard]] bool pays() const;
 
     /// `forbidden` if the goal cannot be reached from the state.
-    [[nodiscard]] Cost estimate(const Word* state) const {
-        Cost sum = 0;
-        for (const Projection& projection : projections_) sum = std::min(forbidden, sum + projection.estimate(state));
-        for (const Gap& gap : gaps_) sum = std::min(forbidden, sum + gap.estimate(state));
-        return sum;
-    }
+    [[nodiscard]] Cost estimate(const Word* state) const;
 
 private:
     /// How far a counter has to go, at the best rate that any step offers.
@@ -37,8 +32,11 @@ private:
         Wide target = 0;
         Cost cost = 0;  ///< For every `gain`.
         Wide gain = 0;  ///< 0 if no step helps.
+        bool whole_steps = false;  ///< No step gains more or costs less, so a part of `gain` costs as much as all of it.
 
-        [[nodiscard]] Cost price(Wide distance) const { return (distance * cost + gain - 1) / gain; }
+        [[nodiscard]] Cost price(Wide distance) const {
+            return whole_steps ? (distance + gain - 1) / gain * cost : (distance * cost + gain - 1) / gain;
+        }
         [[nodiscard]] Cost estimate(const Word* state) const;
     };
 

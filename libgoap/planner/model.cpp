@@ -37,7 +37,7 @@ void list_values(Model& model) {
         for (const Effect& effect : model.domain.actions[action].effects) {
             const std::vector<Value>& values = model.variables[effect.variable].values;
             const auto code = std::ranges::lower_bound(values, effect.operand.constant) - values.begin();
-            model.actions[action].codes.push_back(static_cast<Index>(code));
+            model.actions[action].assignments.push_back({effect.variable, static_cast<Index>(code)});
         }
     }
 }

@@ -22,9 +22,15 @@ struct VariableModel {
     std::vector<Writer> writers;
 };
 
+/// What compiling needs of an effect.
+struct Assignment {
+    Index variable = 0;
+    Index code = 0;  ///< If the variable is listed: the position of the value in its list.
+};
+
 struct ActionModel {
     std::vector<Index> conditions;  ///< Its requirements, in `Model::conditions`.
-    std::vector<Index> codes;       ///< For each effect on a listed variable, the position of its value in the list.
+    std::vector<Assignment> assignments;  ///< One per effect.
     bool computes = false;          ///< Some effect does more than assign a constant.
 };
 

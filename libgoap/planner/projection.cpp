@@ -92,7 +92,7 @@ Move Projection::project(Index step, const Model& model, const Task& task) const
         if (part == nullptr) continue;
         const Word mask = part->mask << part->offset;
         move.sets.mask |= mask;
-        move.sets.value = (move.sets.value & ~mask) | Word{model.actions[index].codes[at]} << part->offset;
+        move.sets.value = (move.sets.value & ~mask) | Word{model.actions[index].assignments[at].code} << part->offset;
     }
     return move;
 }

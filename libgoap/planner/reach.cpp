@@ -126,7 +126,7 @@ bool Reach::try_action(Index index) {
         const Effect& effect = action.effects[at];
         const Index variable = effect.variable;
         if (!is_tracked(variable)) continue;
-        if (model_.is_listed(variable)) listed_[variable][model.codes[at]] = 1;
+        if (model_.is_listed(variable)) listed_[variable][model.assignments[at].code] = 1;
         if (effect.operation == Operation::add || effect.operation == Operation::subtract) {
             if (locals_[variable].high > ranges_[variable].high) counting_.push_back({variable, true});
             if (locals_[variable].low < ranges_[variable].low) counting_.push_back({variable, false});

@@ -1,5 +1,12 @@
 #include "planner/search.hpp"
 
+// Left to themselves, compilers make a call for every successor, which costs a third of the search's time.
+#if defined(__GNUC__)
+#define GOAP_ALWAYS_INLINE [[gnu::always_inline]] inline
+#else
+#define GOAP_ALWAYS_INLINE inline
+#endif
+
 namespace goap {
 
 Search::Search(Task& task, std::size_t most_nodes)
@@ -9,12 +16,10 @@ Search::Search(Task& task, std::size_t most_nodes)
       plan_(most_nodes),
       next_state_(task.most_words()) {}
 
-/// False if the pool is full. A goal is noted when it is reached, not when it would be expanded, which saves most of
-/// the last and widest layer.
+/// For a state that is new, or cheaper than before; false if the pool is full. A goal is noted when it is reached, not
+/// when it would be expanded, which saves most of the last and widest layer.
 template <bool Simple>
-inline bool Search::reach(const Word* state, Cost cost, Node parent, const Step& step) {
-    Node& entry = pool_.slot<Simple>(state);
-    if (entry != no_node && pool_.costs[entry] <= cost) return true;
+GOAP_ALWAYS_INLINE bool Search::add(Node& entry, const Word* state, Cost cost, Node parent, const Step& step) {
     const bool is_goal = task_.is_goal<Simple>(state);
     Cost key = cost;
     if (!is_goal) key += std::max(task_.cheapest_step(), heuristic_ == nullptr ? 0 : heuristic_->estimate(state));
@@ -29,6 +34,12 @@ inline bool Search::reach(const Word* state, Cost cost, Node parent, const Step&
         open_.push(node, key, heuristic_ != nullptr && step.cost > 0);
     }
     return true;
+}
+
+template <bool Simple>
+GOAP_ALWAYS_INLINE bool Search::reach(const Word* state, Cost cost, Node parent, const Step& step) {
+    Node& entry = pool_.slot<Simple>(state);
+    return (entry != no_node && pool_.costs[entry] <= cost) || add<Simple>(entry, state, cost, parent, step);
 }
 
 void Search::start(const Heuristic* heuristic) {
@@ -47,7 +58,7 @@ void Search::start(const Heuristic* heuristic) {
 }
 
 template <bool Simple>
-inline bool Search::expand(Node node) {
+GOAP_ALWAYS_INLINE bool Search::expand(Node node) {
     const Word first_word = *pool_.state<Simple>(node);
     const Word* const state = Simple ? &first_word : pool_.state<Simple>(node);
     const Cost cost = pool_.costs[node];

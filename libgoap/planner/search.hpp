@@ -31,6 +31,9 @@ private:
     template <bool Simple>
     bool reach(const Word* state, Cost cost, Node parent, const Step& step);
 
+    template <bool Simple>
+    bool add(Node& entry, const Word* state, Cost cost, Node parent, const Step& step);
+
     Task& task_;
     const Heuristic* heuristic_ = nullptr;
     NodePool pool_;

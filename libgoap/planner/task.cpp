@@ -70,21 +70,23 @@ bool Task::compile_goal(std::span<const Condition> goal) {
 
 inline void Task::add_effects(Step& step) {
     const std::size_t first_patch = patches_.size();
-    const Index* code = model_.actions[step.action].codes.data();
-    for (const Effect& effect : model_.domain.actions[step.action].effects) {
-        const Word value = *code++;
-        if (!relevance_->has_variable(effect.variable)) continue;
-        const Field& field = layout_[effect.variable];
-        const Bits bits{field.word, field.mask << field.shift, value << field.shift};
+    Word changed = 0;
+    Word set = 0;
+    for (const auto [variable, code] : model_.actions[step.action].assignments) {
+        if (!relevance_->has_variable(variable)) continue;
+        const Field& field = layout_[variable];
+        const Bits bits{field.word, field.mask << field.shift, Word{code} << field.shift};
         if (field.values.empty()) {
             step.counts = true;
         } else if (bits.word == 0) {
-            step.keep &= ~bits.mask;
-            step.set = (step.set & ~bits.mask) | bits.value;
+            changed |= bits.mask;
+            set = (set & ~bits.mask) | bits.value;
         } else {
             patches_.push_back(bits);
         }
     }
+    step.keep = ~changed;
+    step.set = set;
     step.patches = std::span(patches_).subspan(first_patch);
 }
 

@@ -14,7 +14,8 @@ void plan_goals(const goap::Domain& domain) {
         planner.want(domain.goals[goal].name);
         const bool found = planner.solve() == goap::Status::found;
         if (planner.why().empty() != found) std::abort();
-        if (goap::load_plan(domain, goap::save_plan(domain, planner.steps())).steps.size() != planner.steps().size()) std::abort();
+        if (goap::load_plan(domain, goap::save_plan(domain, planner.steps())).steps.size() != planner.steps().size())
+            std::abort();
         if (!goap::load_facts(domain, goap::save_facts(domain, planner.facts())).dropped.empty()) std::abort();
     }
 }
@@ -26,7 +27,8 @@ void work_a_shift(const goap::Domain& domain) {
     std::vector<goap::Group> groups(domain.roles.size());
     for (goap::Index role = 0; role < groups.size(); ++role) groups[role] = {role, 0, 2};
     std::ignore = goap::check_goals(domain, site, groups, pool);
-    std::ignore = goap::run_shift(domain, site, groups, {.length = 30, .runtime = {.max_nodes = pool}, .timeline = true});
+    std::ignore =
+        goap::run_shift(domain, site, groups, {.length = 30, .runtime = {.max_nodes = pool}, .timeline = true});
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ private:
     void obey() {
         for (;;) {
             while (const std::optional<Order> order = runtime.take_order()) note(*order);
-            const auto due = std::ranges::find_if(arrivals_, [&](const auto& entry) { return entry.second <= runtime.now(); });
+            const auto due =
+                std::ranges::find_if(arrivals_, [&](const auto& entry) { return entry.second <= runtime.now(); });
             if (due == arrivals_.end()) return;
             const AgentId agent = due->first;
             arrivals_.erase(due);
@@ -77,13 +78,15 @@ TEST(Runtime, AgentsTakeTheNearestFreePlaceThatTheyCanReachAndThenQueueInOrder) 
     Game game(desk_job, {{"door", "Door"}, {"far", "Desk", 8}, {"near", "Desk", 2}, {"cut-off", "Desk", -1}});
     for (int count = 0; count < 4; ++count) game.add("Clerk");
     game.run(40);
-    EXPECT_THAT(game.logs, ElementsAre(Lines{"0 to near", "2 Write"}, Lines{"0 to far", "8 Write"},
-                                       Lines{"0 waits", "12 to near", "14 Write"}, Lines{"0 waits", "18 to far", "26 Write"}));
+    EXPECT_THAT(game.logs,
+                ElementsAre(Lines{"0 to near", "2 Write"}, Lines{"0 to far", "8 Write"},
+                            Lines{"0 waits", "12 to near", "14 Write"}, Lines{"0 waits", "18 to far", "26 Write"}));
 }
 
 TEST(Runtime, APlanPaysForEachWalkFromWhereTheLastOneEnded) {
     Game game(
-        "VariableList A; B; Action UseFar At Far Duration 1 Effects A = true; Action UseNear At Near Duration 1 Effects B = true;"
+        "VariableList A; B; Action UseFar At Far Duration 1 Effects A = true; Action UseNear At Near Duration 1 "
+        "Effects B = true;"
         "Action Dear Cost 50 Effects B = true; Action Remote Cost 0 At Remote Effects A = true;"
         "Goal G Wants A == true; B == true; Role R Actions UseFar, UseNear, Dear, Remote; Goals G;",
         {{"door", "Door"}, {"far", "Far", 70}, {"near", "Near", 60}, {"remote", "Remote", 200}});
@@ -93,11 +96,14 @@ TEST(Runtime, APlanPaysForEachWalkFromWhereTheLastOneEnded) {
 }
 
 TEST(Runtime, AtEachMakesRounds) {
-    Game game("VariableList N; Action Look At each Bay Duration 1 Effects N += 1; Goal G Wants N >= 4; Role R Actions Look; Goals G;",
-              {{"door", "Door"}, {"a", "Bay", 1}, {"b", "Bay", 2}, {"c", "Bay", 4}});
+    Game game(
+        "VariableList N; Action Look At each Bay Duration 1 Effects N += 1; Goal G Wants N >= 4; Role R Actions Look; "
+        "Goals G;",
+        {{"door", "Door"}, {"a", "Bay", 1}, {"b", "Bay", 2}, {"c", "Bay", 4}});
     game.add("R");
     game.run(20);
-    EXPECT_THAT(game.logs[0], ElementsAre("0 to a", "1 Look", "2 to b", "3 Look", "4 to c", "6 Look", "7 to a", "10 Look"));
+    EXPECT_THAT(game.logs[0],
+                ElementsAre("0 to a", "1 Look", "2 to b", "3 Look", "4 to c", "6 Look", "7 to a", "10 Look"));
 }
 
 TEST(Runtime, LevelThenPriorityThenWaitingDecideAndAStrongerGoalWaitsForTheAction) {
@@ -105,7 +111,8 @@ TEST(Runtime, LevelThenPriorityThenWaitingDecideAndAStrongerGoalWaitsForTheActio
         "VariableList A; B; C; D; Action DoA Duration 10 Effects A += 1; Action DoB Duration 10 Effects B = true;"
         "Action DoC Duration 10 Effects C = true; Action DoD Duration 10 Effects D = true;"
         "Goal Long Priority 9 Wants A >= 2; Goal Late Every 2 Wants C == true; Goal Early Every 1 Wants D == true;"
-        "Goal Basic Level Safety Every 5 Wants B == true; Role R Actions DoA, DoB, DoC, DoD; Goals Long, Late, Early, Basic;",
+        "Goal Basic Level Safety Every 5 Wants B == true; Role R Actions DoA, DoB, DoC, DoD; Goals Long, Late, Early, "
+        "Basic;",
         {{"door", "Door"}});
     game.add("R");
     game.run(60);
@@ -114,7 +121,8 @@ TEST(Runtime, LevelThenPriorityThenWaitingDecideAndAStrongerGoalWaitsForTheActio
 
 TEST(Runtime, AnAgentLeavesAQueueForAStrongerNeed) {
     Game game(std::string(desk_job) +
-                  "VariableList Calm; Action Breathe Duration 1 Effects Calm = true; Goal Need Priority 1 Every 3 Wants Calm == true;"
+                  "VariableList Calm; Action Breathe Duration 1 Effects Calm = true; Goal Need Priority 1 Every 3 "
+                  "Wants Calm == true;"
                   "Role Nervous Actions Write, Breathe; Goals Job, Need;",
               {{"desk", "Desk"}});
     game.add("Clerk");
@@ -126,7 +134,8 @@ TEST(Runtime, AnAgentLeavesAQueueForAStrongerNeed) {
 constexpr std::string_view orders =
     "World Orders = 1; VariableList Done; Swept;"
     "Action Make At Bench Duration 10 Requirements Orders > 0; Effects Orders -= 1; Done = true;"
-    "Action Sweep Duration 5 Effects Swept = true; Goal Job Priority 1 Wants Done == true; Goal Tidy Wants Swept == true;"
+    "Action Sweep Duration 5 Effects Swept = true; Goal Job Priority 1 Wants Done == true; Goal Tidy Wants Swept == "
+    "true;"
     "Role R Actions Make, Sweep; Goals Job, Tidy;";
 
 TEST(Runtime, OnlyOneTakesTheLastOrderAndTheOtherFallsBackUntilThereIsMore) {
@@ -139,7 +148,8 @@ TEST(Runtime, OnlyOneTakesTheLastOrderAndTheOtherFallsBackUntilThereIsMore) {
     game.run(17);
     game.runtime.set("Orders += 1");
     game.run(1);
-    EXPECT_THAT(game.logs, ElementsAre(Lines{"0 to bench", "2 Make", "12 Sweep"}, Lines{"0 to bench", "2 Sweep", "20 Make"}));
+    EXPECT_THAT(game.logs,
+                ElementsAre(Lines{"0 to bench", "2 Make", "12 Sweep"}, Lines{"0 to bench", "2 Sweep", "20 Make"}));
 }
 
 TEST(Runtime, OneNewOrderSendsOnlyOneOfThoseWhoWait) {
@@ -154,9 +164,10 @@ TEST(Runtime, OneNewOrderSendsOnlyOneOfThoseWhoWait) {
 }
 
 TEST(Runtime, WhenRaisesAGoalAgainOnlyOnceItsFactsChange) {
-    Game game("World Alarms; VariableList Safe; Action Hide Duration 2 Effects Safe = true;"
-              "Goal G When Alarms > 0; Sets Safe = false; Wants Safe == true; Role R Actions Hide; Goals G;",
-              {{"door", "Door"}});
+    Game game(
+        "World Alarms; VariableList Safe; Action Hide Duration 2 Effects Safe = true;"
+        "Goal G When Alarms > 0; Sets Safe = false; Wants Safe == true; Role R Actions Hide; Goals G;",
+        {{"door", "Door"}});
     game.add("R");
     for (const char* change : {"Alarms = 1", "Alarms = 2", "Alarms = 0"}) {
         game.run(10);
@@ -167,23 +178,27 @@ TEST(Runtime, WhenRaisesAGoalAgainOnlyOnceItsFactsChange) {
 }
 
 TEST(Runtime, AKeptPlaceIsReusedUntilItIsReleasedOrItsHolderLeaves) {
-    Game game("VariableList Step; Action Claim At Desk Keep Duration 1 Requirements Step == 0; FreeDesk > 0; Effects Step = 1;"
-              "Action Drink At Tap Duration 1 Requirements Step == 1; Effects Step = 2;"
-              "Action Write At Desk Duration 1 Requirements Step == 2; Effects Step = 3;"
-              "Goal G Wants Step == 3; Role R Actions Claim, Drink, Write; Goals G;",
-              {{"desk", "Desk"}, {"tap", "Tap", 5}});
+    Game game(
+        "VariableList Step; Action Claim At Desk Keep Duration 1 Requirements Step == 0; FreeDesk > 0; Effects Step = "
+        "1;"
+        "Action Drink At Tap Duration 1 Requirements Step == 1; Effects Step = 2;"
+        "Action Write At Desk Duration 1 Requirements Step == 2; Effects Step = 3;"
+        "Goal G Wants Step == 3; Role R Actions Claim, Drink, Write; Goals G;",
+        {{"desk", "Desk"}, {"tap", "Tap", 5}});
     game.add("R", 0, Stay::visitor);
     game.add("R");
     game.run(7);
     EXPECT_EQ(game.runtime.get("FreeDesk"), 0);
     game.run(6);
-    EXPECT_THAT(game.logs, ElementsAre(Lines{"0 Claim", "1 to tap", "6 Drink", "7 to desk", "12 Write", "13 gone"}, Lines{"13 Claim"}));
+    EXPECT_THAT(game.logs, ElementsAre(Lines{"0 Claim", "1 to tap", "6 Drink", "7 to desk", "12 Write", "13 gone"},
+                                       Lines{"13 Claim"}));
 }
 
 constexpr std::string_view escort =
     "VariableList Done; Action Escort Fetch Order With Sell Duration 10 Effects Done = true;"
     "Action Order At Seat Effects Done = true; Action Sell At Desk Effects Done = true; Goal G Wants Done == true;"
-    "Role Secretary Actions Escort; Goals G; Role Customer Actions Order; Goals G; Role Salesman Actions Sell; Goals G;";
+    "Role Secretary Actions Escort; Goals G; Role Customer Actions Order; Goals G; Role Salesman Actions Sell; Goals "
+    "G;";
 
 TEST(Runtime, ALeaderFetchesOnePartnerToTheOtherAndAllActTogether) {
     Game game(escort, {{"door", "Door"}, {"seat", "Seat", 2}, {"desk", "Desk", 7}});
@@ -211,7 +226,8 @@ TEST(Runtime, RemovingAPartnerCancelsTheJointAction) {
 TEST(Runtime, RefusesMisuse) {
     Game game(desk_job, {{"desk", "Desk"}});
     const AgentId clerk = game.add("Clerk");
-    EXPECT_THAT([&] { game.runtime.add_agent("Clerc", "desk"); }, testing::ThrowsMessage<Error>(HasSubstr("\"Clerk\"?")));
+    EXPECT_THAT([&] { game.runtime.add_agent("Clerc", "desk"); },
+                testing::ThrowsMessage<Error>(HasSubstr("\"Clerk\"?")));
     EXPECT_THROW(game.runtime.arrived(clerk), Error);
     EXPECT_THROW(game.runtime.arrived(9), Error);
     EXPECT_THROW(game.runtime.advance(-1), Error);
@@ -232,13 +248,19 @@ std::string random_behaviour(std::mt19937& random) {
     for (int index = 0; index < 6; ++index) {
         const std::string number = std::to_string(index);
         text += " Action A" + number;
-        if (random() % 5 != 0) text += std::string(random() % 3 == 0 ? " At each T" : " At T") + below(3) + (random() % 3 == 0 ? " Keep" : "");
+        if (random() % 5 != 0)
+            text +=
+                std::string(random() % 3 == 0 ? " At each T" : " At T") + below(3) + (random() % 3 == 0 ? " Keep" : "");
         if (random() % 2 == 0) text += " Release T" + below(3);
         if (joint && index == 0) text += random() % 2 == 0 ? " With A1" : " Fetch A1";
         if (!joint || index != 1) text += " Duration 1 to 9";
         text += random() % 4 == 0 ? " Requirements Stock > 0; Effects Stock -= 1;" : " Effects Stock += 1;";
         text.append(" V").append(number).append(" = true; Goal G").append(number).append(" Priority ").append(below(3));
-        text.append(" Every 1 to 40 Sets V").append(number).append(" = false; Wants V").append(number).append(" == true;");
+        text.append(" Every 1 to 40 Sets V")
+            .append(number)
+            .append(" = false; Wants V")
+            .append(number)
+            .append(" == true;");
     }
     return text + "Role R Actions A0, A1, A2, A3, A4, A5; Goals G0, G1, G2, G3, G4, G5;";
 }
@@ -279,7 +301,10 @@ TEST(Runtime, NoPlaceIsEverHeldTwiceOrLost) {
         std::mt19937 random(seed);
         const std::string text = random_behaviour(random);
         SCOPED_TRACE(text);
-        Game game(text, {{"door", "Door"}, {"a", "T0", 1}, {"b", "T0", 4, 2}, {"c", "T1", 2}, {"d", "T2", 3, 2}, {"e", "T2", 6}}, seed);
+        Game game(
+            text,
+            {{"door", "Door"}, {"a", "T0", 1}, {"b", "T0", 4, 2}, {"c", "T1", 2}, {"d", "T2", 3, 2}, {"e", "T2", 6}},
+            seed);
         for (int count = 0; count < 5; ++count) game.add("R");
         for (int second = 0; second < 200; ++second) {
             if (random() % 25 == 0) game.add("R");
@@ -291,7 +316,8 @@ TEST(Runtime, NoPlaceIsEverHeldTwiceOrLost) {
             events += game.logs[agent].size();
             game.runtime.remove_agent(agent);
         }
-        ASSERT_THAT((std::vector{game.runtime.get("FreeT0"), game.runtime.get("FreeT1"), game.runtime.get("FreeT2")}), ElementsAre(3, 1, 3));
+        ASSERT_THAT((std::vector{game.runtime.get("FreeT0"), game.runtime.get("FreeT1"), game.runtime.get("FreeT2")}),
+                    ElementsAre(3, 1, 3));
     }
     EXPECT_GT(events, 15000U);
 }

@@ -105,14 +105,16 @@ TEST(Check, ALimitIsNeitherPassedNorImpossible) {
 
 TEST(Shift, AgreesWithQueueingTheory) {
     // Poisson arrivals at one server with fixed service: the mean wait is load x service / (2 (1 - load)).
-    const Shift shift = run_shift(parse_domain(visit), street({{"wc", "Toilet"}}), {{{0, 0, 0, 6}}}, {.length = 5000 * hour});
+    const Shift shift =
+        run_shift(parse_domain(visit), street({{"wc", "Toilet"}}), {{{0, 0, 0, 6}}}, {.length = 5000 * hour});
     const Usage& usage = usage_of(shift, "Toilet");
     EXPECT_NEAR(usage.total_wait / static_cast<double>(usage.visits + usage.unserved), 150, 10);
     EXPECT_NEAR(usage.utilisation, 0.5, 0.01);
 }
 
 TEST(Shift, CountsWaitsTripsAndDistanceExactly) {
-    const Shift shift = run_shift(parse_domain(visit), street({{"door", "Door"}, {"wc", "Toilet", 100}}), {{{0, 0, 3}}}, {.length = 450});
+    const Shift shift = run_shift(parse_domain(visit), street({{"door", "Door"}, {"wc", "Toilet", 100}}), {{{0, 0, 3}}},
+                                  {.length = 450});
     const Usage& usage = usage_of(shift, "Toilet");
     EXPECT_EQ(usage.visits, 2U);
     EXPECT_EQ(usage.unserved, 1U);
@@ -143,29 +145,36 @@ TEST(Shift, FindsADeadlockAndItsCycle) {
     EXPECT_EQ(shift.deadlocks[0].message,
               "Ann-1 holds saw (Saw) and waits for Drill; Bob-1 holds drill (Drill) and waits for Saw");
     EXPECT_THAT(worked(two_tools("TakeSaw, UseDrill;"), shop).deadlocks, IsEmpty());
-    EXPECT_THAT(worked(two_tools("TakeDrill, UseSaw;"), {{"saw", "Saw", 0, 2}, {"drill", "Drill"}}).deadlocks, IsEmpty());
+    EXPECT_THAT(worked(two_tools("TakeDrill, UseSaw;"), {{"saw", "Saw", 0, 2}, {"drill", "Drill"}}).deadlocks,
+                IsEmpty());
 }
 
 TEST(Shift, FindsADeadlockThroughAJointAction) {
     constexpr std::string_view text =
-        "VariableList Done; Action Ask At Room With Answer Effects Done = true; Action Answer At Room Effects Done = true;"
+        "VariableList Done; Action Ask At Room With Answer Effects Done = true; Action Answer At Room Effects Done = "
+        "true;"
         "Goal G Wants Done == true; Role Ann Actions Ask; Goals G; Role Bob Actions Answer; Goals G;";
-    EXPECT_THAT(worked(text, {{"room", "Room"}}).deadlocks.at(0).message, HasSubstr("waits for a partner to do Answer"));
+    EXPECT_THAT(worked(text, {{"room", "Room"}}).deadlocks.at(0).message,
+                HasSubstr("waits for a partner to do Answer"));
     EXPECT_THAT(worked(text, {{"room", "Room", 0, 2}}).deadlocks, IsEmpty());
 }
 
 TEST(Shift, AGoalThatNeverGetsItsTurnStarvesButOneThatWaitsForOthersDoesNot) {
     const std::string text =
         "VariableList A; B; Action DoA Duration 10min Effects A = true; Action DoB Duration 10min Effects B = true;"
-        "Role R Actions DoA, DoB; Goals Busy, Other; Goal Other Wants B == true; Goal Busy Repeat Sets A = false; Wants A == true;";
-    EXPECT_THAT(worked(text + "Priority 1").starved.at(0).message, AllOf(HasSubstr("Other was pending for 8 h"), HasSubstr("Busy comes first")));
+        "Role R Actions DoA, DoB; Goals Busy, Other; Goal Other Wants B == true; Goal Busy Repeat Sets A = false; "
+        "Wants A == true;";
+    EXPECT_THAT(worked(text + "Priority 1").starved.at(0).message,
+                AllOf(HasSubstr("Other was pending for 8 h"), HasSubstr("Busy comes first")));
     EXPECT_THAT(worked(text).starved, IsEmpty());
-    EXPECT_THAT(worked(std::string(maker) + "Goal Buy Every 7h Sets Orders += 1; Role Buyer Goals Buy;").starved, IsEmpty());
+    EXPECT_THAT(worked(std::string(maker) + "Goal Buy Every 7h Sets Orders += 1; Role Buyer Goals Buy;").starved,
+                IsEmpty());
 }
 
 TEST(Shift, ACycleThatTakesNoTimeIsReportedAndTheShiftEnds) {
-    const std::string text = "VariableList A; Goal G Repeat Sets A = false; Wants A == true; Role R Actions Do; Goals G;"
-                             "Action Do Effects A = true;";
+    const std::string text =
+        "VariableList A; Goal G Repeat Sets A = false; Wants A == true; Role R Actions Do; Goals G;"
+        "Action Do Effects A = true;";
     EXPECT_THAT(worked(text).cycles.at(0).message, HasSubstr("R's goal G"));
     EXPECT_THAT(worked(text + "Duration 10s").cycles, IsEmpty());
     EXPECT_EQ(worked("VariableList A; Goal G Repeat Wants A == 0; Role R Goals G;").cycles.size(), 1U);
@@ -173,7 +182,8 @@ TEST(Shift, ACycleThatTakesNoTimeIsReportedAndTheShiftEnds) {
 }
 
 void expect_no_trouble(const Domain& domain, const Site& site, const std::vector<Group>& groups, const Shift& shift) {
-    for (const GoalCheck& goal : check_goals(domain, site, groups).goals) EXPECT_EQ(goal.status, Status::found) << goal.why;
+    for (const GoalCheck& goal : check_goals(domain, site, groups).goals)
+        EXPECT_EQ(goal.status, Status::found) << goal.why;
     EXPECT_TRUE(shift.deadlocks.empty() && shift.starved.empty() && shift.cycles.empty() && shift.undecided.empty());
     for (const RoleTally& role : shift.roles) {
         for (const GoalTally& goal : role.goals) EXPECT_GT(goal.met, 0U) << domain.goals[goal.goal].name;
@@ -191,7 +201,9 @@ TEST(BuiltIn, TheFactoryMeetsEveryGoalAndTheSecretaryLeadsCustomersToSalesmen) {
     const Domain domain = parse_domain(*scan2scene::embedded_file("roles/factory.goap"));
     const Site site = factory_site(1);
     const std::vector<Group> groups = factory_crews(domain, 1);
-    const auto run = [&](std::uint64_t seed) { return run_shift(domain, site, groups, {.runtime = {.seed = seed}, .timeline = true}); };
+    const auto run = [&](std::uint64_t seed) {
+        return run_shift(domain, site, groups, {.runtime = {.seed = seed}, .timeline = true});
+    };
     const Shift shift = run(1);
     expect_no_trouble(domain, site, groups, shift);
     std::size_t orders = 0;
@@ -211,7 +223,10 @@ TEST(BuiltIn, TheFactoryMeetsEveryGoalAndTheSecretaryLeadsCustomersToSalesmen) {
 
 TEST(BuiltIn, OneInTenOfTheTownGoesToHospitalAfterANight) {
     const Domain domain = parse_domain(*scan2scene::embedded_file("roles/town.goap"));
-    const Site site = street({{"home", "Home", 0, 100}, {"mill", "Workplace", 400, 100}, {"shop", "Shop", 100, 20}, {"ward", "Hospital", 200, 20}});
+    const Site site = street({{"home", "Home", 0, 100},
+                              {"mill", "Workplace", 400, 100},
+                              {"shop", "Shop", 100, 20},
+                              {"ward", "Hospital", 200, 20}});
     const std::vector<Group> groups{{0, 0, 100}};
     const Shift shift = run_shift(domain, site, groups, {.length = 30 * 24 * hour});
     expect_no_trouble(domain, site, groups, shift);

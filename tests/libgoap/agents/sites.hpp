@@ -18,7 +18,8 @@ inline Site street(const std::vector<Spot>& spots) {
     Site site;
     for (const Spot& from : spots) {
         site.zones.push_back({from.name, from.tag, from.capacity});
-        for (const Spot& to : spots) site.seconds.push_back((from.x < 0) == (to.x < 0) ? std::abs(from.x - to.x) : no_way);
+        for (const Spot& to : spots)
+            site.seconds.push_back((from.x < 0) == (to.x < 0) ? std::abs(from.x - to.x) : no_way);
     }
     site.metres = site.seconds;
     return site;
@@ -27,13 +28,14 @@ inline Site street(const std::vector<Spot>& spots) {
 /// Room for `scale` crews of the built-in factory.
 inline Site factory_site(Index scale) {
     const std::vector<std::pair<std::string, Index>> rooms{
-        {"Entrance", 1},   {"Reception", 1},  {"AdviceDesk", 1}, {"WaitingRoom", 6}, {"SalesDesk", 1}, {"SalesDesk", 1},
-        {"Office", 2},     {"DesignDesk", 1}, {"Toilet", 3},     {"RestArea", 6},    {"Restaurant", 8}, {"Foundry", 1},
-        {"Department", 1}, {"Press", 1},      {"Cnc", 1},        {"Department", 1},  {"Welding", 1},   {"Assembly", 1},
-        {"Department", 1}, {"Storage", 2}};
+        {"Entrance", 1},   {"Reception", 1}, {"AdviceDesk", 1}, {"WaitingRoom", 6}, {"SalesDesk", 1},
+        {"SalesDesk", 1},  {"Office", 2},    {"DesignDesk", 1}, {"Toilet", 3},      {"RestArea", 6},
+        {"Restaurant", 8}, {"Foundry", 1},   {"Department", 1}, {"Press", 1},       {"Cnc", 1},
+        {"Department", 1}, {"Welding", 1},   {"Assembly", 1},   {"Department", 1},  {"Storage", 2}};
     std::vector<Spot> spots;
     for (const auto& [tag, capacity] : rooms) {
-        spots.push_back({tag + std::to_string(spots.size()), tag, 3.0 * static_cast<double>(spots.size()), capacity * scale});
+        spots.push_back(
+            {tag + std::to_string(spots.size()), tag, 3.0 * static_cast<double>(spots.size()), capacity * scale});
     }
     return street(spots);
 }

@@ -105,12 +105,18 @@ TEST(Language, ReadsTheSameHoweverAnEditorSavedIt) {
           replaced(worker, ' ', "\xA0"), replaced(worker, ' ', "\t"), crlf + "\x1A"}) {
         expect_worker(parse_domain(text));
     }
-    EXPECT_EQ(parse_domain("VariableList M\xFC" "de;").variables.at(0).name, "M\xC3\xBC" "de");
+    EXPECT_EQ(parse_domain("VariableList M\xFC"
+                           "de;")
+                  .variables.at(0)
+                  .name,
+              "M\xC3\xBC"
+              "de");
 }
 
 TEST(Language, JoinsFilesInAnyOrder) {
     const std::vector<Source> sources{
-        {"roles.goap", "Role R Actions Work; Action Work\n Cost\n 2\n Requirements\n Sick = false;\n Effects\n Money += 10;"},
+        {"roles.goap",
+         "Role R Actions Work; Action Work\n Cost\n 2\n Requirements\n Sick = false;\n Effects\n Money += 10;"},
         {"facts.goap", "VariableList Money;\nVariableList Sick;"}};
     const Domain domain = parse_domain(sources);
     EXPECT_EQ(domain.actions.at(0).cost, 2);
@@ -137,7 +143,8 @@ TEST(Language, KindsSpreadBetweenVariables) {
 }
 
 TEST(Language, BothSpellingsCountFreePlaces) {
-    const Domain domain = parse_domain("Action A At Office Requirements FreeOffice > 0; Free<Office> >= 1; FreeDock > 0;");
+    const Domain domain =
+        parse_domain("Action A At Office Requirements FreeOffice > 0; Free<Office> >= 1; FreeDock > 0;");
     ASSERT_EQ(domain.variables.size(), 2U);
     EXPECT_EQ(domain.variables[0].scope, Scope::free_places);
     EXPECT_EQ(domain.tags[*domain.variables[1].tag].name, "Dock");
@@ -191,7 +198,9 @@ TEST(Language, EachFaultNamesItsCause) {
         {"VariableList Home; X = Work; Action A Effects X = Home;", "is also a variable"},
         {"VariableList Home = 1; X = Work; Action A Effects X = Home;", "cannot also be a variable"},
         {"VariableList X = \xE2\x80\x9CHome\xE2\x80\x9D;", "curly quote"},
-        {"VariableList X = \xE2\x80\x93" "1;", "typographic dash"},
+        {"VariableList X = \xE2\x80\x93"
+         "1;",
+         "typographic dash"},
         {"# note", "a comment begins with //"},
         {"PK\x03\x04", "is this a text file?"},
         {"Goal G", "wants nothing"},

@@ -50,7 +50,8 @@ private:
     std::string constant(char kind) {
         if (kind == 't') return pick({"true", "false"});
         if (kind == 'w') return pick({"Red", "Green", "Blue"});
-        return extreme_ && below(3) == 0 ? pick({"2147483647", "-2147483648", "1000000000"}) : std::to_string(below(9) - 2);
+        return extreme_ && below(3) == 0 ? pick({"2147483647", "-2147483648", "1000000000"})
+                                         : std::to_string(below(9) - 2);
     }
 
     std::string operand(char kind) { return below(6) == 0 ? variable(kind, below(per_kind)) : constant(kind); }
@@ -66,7 +67,8 @@ private:
         const char kind = "nntw"[below(4)];
         const int index = below(per_kind);
         std::string text = variable(kind, index);
-        text += kind == 'n' && index < counters_ ? pick({" = ", " += ", " += ", " += ", " -= ", " -= ", " *= ", " /= "}) : " = ";
+        text += kind == 'n' && index < counters_ ? pick({" = ", " += ", " += ", " += ", " -= ", " -= ", " *= ", " /= "})
+                                                 : " = ";
         return text + operand(kind) + ";";
     }
 

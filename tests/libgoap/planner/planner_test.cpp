@@ -37,7 +37,8 @@ struct Answer {
     std::size_t expansions;
 };
 
-Answer answer(std::string_view text, std::string_view goal, std::string_view changes = "", const PlannerOptions& options = {}) {
+Answer answer(std::string_view text, std::string_view goal, std::string_view changes = "",
+              const PlannerOptions& options = {}) {
     const Domain domain = parse_domain(text);
     Planner planner(domain, options);
     planner.want(goal);
@@ -185,7 +186,7 @@ TEST(Planner, SolvingAllocatesNothingInAnyStage) {
     for (const char* goal : {"Money >= 30", "Sick == true", "Money == 1", "All"}) {
         Planner planner(domain);
         planner.want(goal);
-        planner.want("Money != 0");
+        planner.want("Money >= 1");
         const std::size_t before = allocations();
         planner.set("Money", 0);
         planner.set_cost("Work", 3);
@@ -207,7 +208,8 @@ TEST(WhyNot, FollowsTheChainToWhatNothingChanges) {
 }
 
 TEST(WhyNot, SettlesCountersWithoutSearching) {
-    const Answer steps = answer("VariableList Food = 1; Action Farm Effects Food += 5; Action Eat Effects Food -= 10;", "Food == 100");
+    const Answer steps =
+        answer("VariableList Food = 1; Action Farm Effects Food += 5; Action Eat Effects Food -= 10;", "Food == 100");
     EXPECT_EQ(steps.status, Status::impossible);
     EXPECT_EQ(steps.expansions, 0U);
     EXPECT_THAT(steps.why, HasSubstr("from 1 it moves only in steps of 5"));
@@ -217,16 +219,19 @@ TEST(WhyNot, SettlesCountersWithoutSearching) {
 }
 
 TEST(WhyNot, FindsHowFarALimitedSupplyGoes) {
-    EXPECT_THAT(answer("VariableList Ore = 3; Bars; Action Smelt Requirements Ore > 0; Effects Ore -= 1; Bars += 2;", "Bars >= 100").why,
+    EXPECT_THAT(answer("VariableList Ore = 3; Bars; Action Smelt Requirements Ore > 0; Effects Ore -= 1; Bars += 2;",
+                       "Bars >= 100")
+                    .why,
                 HasSubstr("never gets above 6"));
 }
 
 TEST(WhyNot, NamesConditionsThatCannotHoldTogetherDespiteAnEndlessCounter) {
-    const Answer result = answer(std::string(work) +
-                                     "VariableList Left; Right;"
-                                     "Action GoLeft Requirements Money >= 3; Effects Money -= 3; Left = true; Right = false;"
-                                     "Action GoRight Effects Left = false; Right = true;",
-                                 "Left == true; Money > 0; Right == true");
+    const Answer result =
+        answer(std::string(work) +
+                   "VariableList Left; Right;"
+                   "Action GoLeft Requirements Money >= 3; Effects Money -= 3; Left = true; Right = false;"
+                   "Action GoRight Effects Left = false; Right = true;",
+               "Left == true; Money > 0; Right == true");
     EXPECT_EQ(result.why, "the goal wants Left == true and Right == true, which cannot hold together");
 }
 
@@ -235,7 +240,8 @@ TEST(WhyNot, ShowsACircleAndAnActionOutsideTheRole) {
         "VariableList Key; Open; Action Unlock Requirements Key == true; Effects Open = true;"
         "Action TakeKey Requirements Open == true; Effects Key = true; Role Guest Actions Unlock;";
     EXPECT_THAT(answer(text, "Open == true").why, HasSubstr("TakeKey needs Open == true already"));
-    EXPECT_THAT(answer(text, "Open == true", "", {.role = "Guest"}).why, HasSubstr("TakeKey is not among the actions of Guest"));
+    EXPECT_THAT(answer(text, "Open == true", "", {.role = "Guest"}).why,
+                HasSubstr("TakeKey is not among the actions of Guest"));
 }
 
 TEST(WhyNot, KeepsTheEndOfALongChain) {
@@ -262,7 +268,8 @@ TEST(Saved, Version1LoadsWholeAndIsWrittenTheSame) {
 }
 
 TEST(Saved, LoadsIntoAChangedDomainAndReportsWhatIsGone) {
-    const Domain domain = parse_domain("VariableList New = 7; Position = Hospital; Sick = 4; Money; Action Eat Action Nap Action Work");
+    const Domain domain =
+        parse_domain("VariableList New = 7; Position = Hospital; Sick = 4; Money; Action Eat Action Nap Action Work");
     const LoadedPlan plan = load_plan(domain, sample("plan.goap-plan"));
     EXPECT_THAT(named(domain, plan.steps), ElementsAre("Work", "Work"));
     ASSERT_EQ(plan.missing.size(), 1U);

@@ -10,7 +10,8 @@ using testing::HasSubstr;
 class PlanCommand : public testing::Test {
 protected:
     PlanCommand() {
-        folder.write("work.goap", "Action Work\n  Cost\n  2\n  Requirements\n  Sick = false;\n  Effects\n  Money += 10;\n");
+        folder.write("work.goap",
+                     "Action Work\n  Cost\n  2\n  Requirements\n  Sick = false;\n  Effects\n  Money += 10;\n");
         folder.write("facts.goap", "VariableList\n  Money;\n  Sick;\n");
         folder.write("goal.goap", "Goal Rich Sets Money = 70; Wants Money >= 100;");
     }
