@@ -27,6 +27,9 @@ public:
         return soon_.empty() ? std::numeric_limits<Seconds>::infinity() : soon_.top().time;
     }
 
+    /// An event that comes soon, if one is at hand.
+    [[nodiscard]] const Event* upcoming() const { return soon_.empty() ? nullptr : &soon_.top().event; }
+
     /// The event at `next_time`.
     Event take() {
         const Event event = soon_.top().event;

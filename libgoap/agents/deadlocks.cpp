@@ -50,6 +50,7 @@ bool Deadlocks::is_stuck(const Agent& agent) const {
 bool Deadlocks::add_suppliers(const Agent& agent, const Want& want, std::vector<AgentId>& suppliers) const {
     const std::size_t before = suppliers.size();
     const auto add = [&](AgentId id) {
+        if (id == nobody) return true;
         const Agent& other = agents_[id];
         const bool is_ready = !want.is_place && other.phase == Phase::standby && other.action() == want.what;
         if (is_ready || other.phase == Phase::gone) return true;

@@ -1,6 +1,27 @@
 #include "agents/engine.hpp"
 
 namespace goap {
+namespace {
+
+void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t bytes) {
+#if defined(__GNUC__)
+    constexpr std::size_t line = 64;
+    for (std::size_t at = 0; at < bytes; at += line) __builtin_prefetch(static_cast<const char*>(first) + at);
+    if (bytes > 0) __builtin_prefetch(static_cast<const char*>(first) + bytes - 1);
+#endif
+}
+
+/// Thousands of agents do not fit in the cache. Asking for all of one's lists at once costs one wait, not a dozen.
+void prefetch_lists(const Agent& agent) {
+    const auto whole = [](const auto& list) { prefetch(list.data(), std::span(list).size_bytes()); };
+    whole(agent.plan);
+    whole(agent.facts);
+    whole(agent.needs);
+    whole(agent.changed);
+    whole(agent.rounds.visits());
+}
+
+}  // namespace
 
 Engine::Engine(const Domain& domain, const Site& site, const RuntimeOptions& options, Observer& observer)
     : domain_(domain),
@@ -58,7 +79,7 @@ void Engine::retire(Agent& agent) {
     agent.facts = std::vector<Value>();
     agent.changed = std::vector<Tick>();
     agent.needs = std::vector<Need>();
-    agent.rounds.clear();
+    agent.rounds = {};
     give(agent, Activity::gone, agent.zone);
 }
 
@@ -72,8 +93,13 @@ void Engine::give(Agent& agent, Activity activity, Index zone, Seconds until) {
     observer_.ordered(agent);
 }
 
+void Engine::expect(AgentId id) const {
+    prefetch(&agents_[id], sizeof(Agent));
+}
+
 void Engine::arrived(AgentId id) {
     Agent& agent = agents_[id];
+    prefetch_lists(agent);
     agent.zone = agent.order.zone;
     if (agent.phase == Phase::leaving) {
         retire(agent);
@@ -96,6 +122,8 @@ void Engine::advance_to(Seconds time) {
         now_ = agenda_.next_time();
         const Event event = agenda_.take();
         Agent& agent = agents_[event.agent];
+        prefetch_lists(agent);
+        if (const Event* next = agenda_.upcoming()) expect(next->agent);
         if (agent.phase == Phase::gone || agent.phase == Phase::leaving) continue;
         if (event.kind == Event::Kind::goal_due) {
             fall_due(agent, event.detail);

@@ -39,6 +39,9 @@ public:
     void advance_to(Seconds time);
     void arrived(AgentId id);
 
+    /// Only a hint, for speed: something is about to happen to this agent.
+    void expect(AgentId id) const;
+
     /// Makes these the shared facts and, if given, the agent's own.
     void set_facts(Facts facts, std::optional<AgentId> id);
 

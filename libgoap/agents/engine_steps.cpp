@@ -43,7 +43,7 @@ void Engine::take_place(Agent& agent, Index zone, Seconds waited) {
     agent.place = places_.take(zone, agent.id);
     board_.recount_free(places_.tag_of(zone));
     observer_.place_taken(zone, waited);
-    if (domain_.actions[agent.action()].each) agent.rounds[zone] = board_.tick();
+    if (domain_.actions[agent.action()].each) agent.rounds.visit(zone);
     approach(agent, zone);
 }
 

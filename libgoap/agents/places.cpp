@@ -1,6 +1,6 @@
 #include "agents/places.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include "language/wording.hpp"
 
@@ -62,27 +62,35 @@ const std::vector<Index>& Places::reachable(Index from, Index tag) const {
 std::optional<Index> Places::choose_free(Index from, Index tag, const Rounds* rounds) const {
     if (tags_[tag].free == 0) return std::nullopt;
     std::optional<Index> best;
-    std::uint64_t oldest = 0;
+    std::uint32_t oldest = 0;
     for (const Index zone : reachable(from, tag)) {
-        if (zones_[zone].holders.size() == site_.zones[zone].capacity) continue;
+        if (zones_[zone].held() == site_.zones[zone].capacity) continue;
         if (rounds == nullptr) return zone;
-        const auto visit = rounds->find(zone);
-        if (visit == rounds->end()) return zone;
-        if (best && visit->second >= oldest) continue;
+        const std::uint32_t visit = rounds->last_visit(zone);
+        if (visit == 0) return zone;
+        if (best && visit >= oldest) continue;
         best = zone;
-        oldest = visit->second;
+        oldest = visit;
     }
     return best;
 }
 
 Place Places::take(Index zone, AgentId agent) {
-    Line& holders = zones_[zone].holders;
-    --tags_[tag_of(zone)].free;
-    return {zone, holders.insert(holders.end(), agent)};
+    ZoneState& state = zones_[zone];
+    if (state.vacated.empty()) {
+        state.vacated.push_back(static_cast<Index>(state.holders.size()));
+        state.holders.push_back(nobody);
+    }
+    const Index seat = state.vacated.back();
+    state.vacated.pop_back();
+    state.holders[seat] = agent;
+    --tags_[state.tag].free;
+    return {zone, seat};
 }
 
 void Places::release(const Place& place) {
-    zones_[place.zone].holders.erase(place.holder);
+    zones_[place.zone].holders[place.seat] = nobody;
+    zones_[place.zone].vacated.push_back(place.seat);
     ++tags_[tag_of(place.zone)].free;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
-#include <map>
 
 #include "goap/runtime.hpp"
 
@@ -13,11 +13,38 @@ using Line = std::list<AgentId>;
 /// One place, while an agent holds it.
 struct Place {
     Index zone = 0;
-    Line::iterator holder;
+    Index seat = 0;  ///< A position among the zone's holders.
 };
 
 /// For `At each`: when the agent last set off for each zone.
-using Rounds = std::map<Index, std::uint64_t>;
+class Rounds {
+public:
+    struct Visit {
+        Index zone;
+        std::uint32_t number;
+    };
+
+    /// 0 if it never has.
+    [[nodiscard]] std::uint32_t last_visit(Index zone) const {
+        const auto visit = std::ranges::lower_bound(visits_, zone, {}, &Visit::zone);
+        return visit != visits_.end() && visit->zone == zone ? visit->number : 0;
+    }
+
+    void visit(Index zone) {
+        auto visit = std::ranges::lower_bound(visits_, zone, {}, &Visit::zone);
+        if (visit == visits_.end() || visit->zone != zone) visit = visits_.insert(visit, {zone, 0});
+        visit->number = ++count_;
+    }
+
+    [[nodiscard]] std::span<const Visit> visits() const { return visits_; }
+
+private:
+    std::vector<Visit> visits_;  ///< By zone.
+    std::uint32_t count_ = 0;
+};
+
+/// In place of the holder of a place that is free again.
+inline constexpr AgentId nobody = ~AgentId{0};
 
 /// The zones of a site, who holds their places and who queues for them.
 /// Tags are numbered as in the domain; those that only the site has come after.
@@ -46,7 +73,7 @@ public:
     [[nodiscard]] std::optional<Index> choose_free(Index from, Index tag, const Rounds* rounds) const;
 
     [[nodiscard]] std::size_t free_count(Index tag) const { return tags_[tag].free; }
-    [[nodiscard]] const Line& holders(Index zone) const { return zones_[zone].holders; }
+    [[nodiscard]] const std::vector<AgentId>& holders(Index zone) const { return zones_[zone].holders; }
     [[nodiscard]] Line& queue(Index tag) { return tags_[tag].queue; }
 
     /// The zone must have a free place.
@@ -63,8 +90,11 @@ private:
     struct ZoneState {
         Index tag = 0;
         Index region = 0;
-        Line holders;
+        std::vector<AgentId> holders;
+        std::vector<Index> vacated;                                        ///< Positions in `holders`.
         mutable std::vector<std::optional<std::vector<Index>>> reachable;  ///< By tag; filled when first asked for.
+
+        [[nodiscard]] std::size_t held() const { return holders.size() - vacated.size(); }
     };
 
     void find_regions();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "agents/agent.hpp"
 #include "agents/walking.hpp"
 #include "planner/solver.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "agents/places.hpp"
 
 namespace goap {

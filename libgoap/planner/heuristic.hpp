@@ -32,7 +32,8 @@ private:
         Wide target = 0;
         Cost cost = 0;  ///< For every `gain`.
         Wide gain = 0;  ///< 0 if no step helps.
-        bool whole_steps = false;  ///< No step gains more or costs less, so a part of `gain` costs as much as all of it.
+        bool whole_steps =
+            false;  ///< No step gains more or costs less, so a part of `gain` costs as much as all of it.
 
         [[nodiscard]] Cost price(Wide distance) const {
             return whole_steps ? (distance + gain - 1) / gain * cost : (distance * cost + gain - 1) / gain;

@@ -56,6 +56,19 @@ void index_conditions(Model& model) {
     }
 }
 
+void index_setters(Model& model) {
+    for (const Condition& condition : model.conditions) {
+        std::optional<std::vector<Index>>& setters = model.setters.emplace_back();
+        if (!model.is_listed(condition.variable) || condition.comparison != Comparison::equal ||
+            condition.operand.variable)
+            continue;
+        setters.emplace();
+        for (const Writer& writer : model.variables[condition.variable].writers) {
+            if (writer.effect.operand.constant == condition.operand.constant) setters->push_back(writer.action);
+        }
+    }
+}
+
 }  // namespace
 
 Model::Model(const Domain& source)
@@ -63,6 +76,7 @@ Model::Model(const Domain& source)
     index_effects(*this);
     list_values(*this);
     index_conditions(*this);
+    index_setters(*this);
 }
 
 bool helps(const Model& model, const Effect& effect, const Condition& condition, Facts start) {

@@ -29,9 +29,9 @@ struct Assignment {
 };
 
 struct ActionModel {
-    std::vector<Index> conditions;  ///< Its requirements, in `Model::conditions`.
+    std::vector<Index> conditions;        ///< Its requirements, in `Model::conditions`.
     std::vector<Assignment> assignments;  ///< One per effect.
-    bool computes = false;          ///< Some effect does more than assign a constant.
+    bool computes = false;                ///< Some effect does more than assign a constant.
 };
 
 /// Cross-references of a domain that hold for every start and goal.
@@ -44,6 +44,10 @@ struct Model {
     std::vector<VariableModel> variables;
     std::vector<ActionModel> actions;
     std::vector<Condition> conditions;  ///< Each distinct requirement once.
+
+    /// By condition, for those that a listed variable equals a constant: the actions that make it so.
+    std::vector<std::optional<std::vector<Index>>> setters;
+
     std::size_t requirement_count = 0;  ///< Over all actions.
     std::size_t effect_count = 0;
 };

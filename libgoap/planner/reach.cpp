@@ -62,6 +62,7 @@ bool Reach::narrow(std::span<const Condition> conditions) {
     for (const Condition& condition : conditions) {
         const std::optional<Index> other = condition.operand.variable;
         if (!other && model_.is_listed(condition.variable) && !has_listed_value(condition)) return false;
+        if (other == condition.variable && !compares(0, condition.comparison, 0)) return false;
         Range& left = locals_[condition.variable];
         left = narrowed(left, condition.comparison, local(condition.operand));
         if (left.is_empty()) return false;

@@ -67,7 +67,13 @@ void Relevance::follow_action(Index action) {
         if (seen_[condition] != 0) continue;
         seen_[condition] = 1;
         conditions_.push_back(condition);
-        need(model_.conditions[condition]);
+        const std::optional<std::vector<Index>>& setters = model_.setters[condition];
+        if (setters) {
+            mark(model_.conditions[condition].variable, tested);
+            for (const Index setter : *setters) keep(setter);
+        } else {
+            need(model_.conditions[condition]);
+        }
     }
     if (!options_.exact) return;
     for (const Effect& effect : model_.domain.actions[action].effects) {
@@ -80,6 +86,13 @@ void Relevance::follow_variable(Index variable) {
         keep(writer.action);
         if (has_action(writer.action) && writer.effect.operand.variable) need_read(*writer.effect.operand.variable);
     }
+}
+
+void Relevance::take_all(const Problem& problem) {
+    find({problem.facts, {}, problem.costs}, {});
+    for (Index variable = 0; variable < needs_.size(); ++variable) mark(variable, read);
+    for (Index action = 0; action < kept_.size(); ++action) keep(action);
+    for (const Index action : actions_) follow_action(action);
 }
 
 void Relevance::find(const Problem& problem, const Options& options) {

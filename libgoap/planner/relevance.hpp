@@ -20,6 +20,9 @@ public:
 
     void find(const Problem& problem, const Options& options);
 
+    /// Takes every action and variable.
+    void take_all(const Problem& problem);
+
     /// In written order.
     [[nodiscard]] std::span<const Index> actions() const { return actions_; }
     [[nodiscard]] std::span<const Index> variables() const { return variables_; }

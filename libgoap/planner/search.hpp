@@ -9,10 +9,10 @@ namespace goap {
 /// A* over one task. Ties go to the earlier state and then the earlier action; with a heuristic, to the deeper state.
 class Search {
 public:
-    Search(Task& task, std::size_t most_nodes);
+    Search(std::size_t most_nodes, std::size_t most_words);
 
     /// `heuristic` may be null.
-    void start(const Heuristic* heuristic);
+    void start(Task& task, const Heuristic* heuristic);
 
     /// Expands nodes until there is an answer or `budget`, which it counts down, is spent.
     Status run(std::size_t& budget);
@@ -34,7 +34,7 @@ private:
     template <bool Simple>
     bool add(Node& entry, const Word* state, Cost cost, Node parent, const Step& step);
 
-    Task& task_;
+    Task* task_ = nullptr;
     const Heuristic* heuristic_ = nullptr;
     NodePool pool_;
     OpenList open_;

@@ -30,15 +30,28 @@ Solver::Solver(const Domain& domain, std::size_t most_nodes, std::size_t travel_
       relevance_(model_),
       reach_(model_),
       task_(model_, travel_words),
+      everything_(model_),
       heuristic_(model_, task_),
-      search_(task_, most_nodes_),
+      search_(most_nodes_, task_.most_words()),
       ignored_(domain.variables.size()),
       replayed_(domain.variables.size()) {
+    if (travel_words == 0) compile_whole_domain();
     for (const Goal& goal : domain.goals) reserve_goal(goal.wants.size());
+}
+
+void Solver::compile_whole_domain() {
+    const std::vector<Value> facts = initial_facts(model_.domain);
+    const std::vector<Cost> costs(model_.actions.size());
+    const Problem problem{facts, {}, costs};
+    everything_.take_all(problem);
+    if (everything_.has_counters()) return;
+    whole_.emplace(model_, 0).compile(problem, everything_, reach_, false);
+    if (!whole_->is_simple()) whole_.reset();
 }
 
 void Solver::reserve_goal(std::size_t conditions) {
     task_.reserve_goal(conditions);
+    if (whole_) whole_->reserve_goal(conditions);
     heuristic_.reserve_goal(conditions);
 }
 
@@ -67,17 +80,18 @@ bool Solver::compile() {
     return task_.compile(problem_, relevance_, reach_, exact_);
 }
 
-void Solver::enter(Stage stage, std::size_t allowance, const Heuristic* heuristic) {
+void Solver::enter(Stage stage, Task& task, std::size_t allowance, const Heuristic* heuristic) {
     stage_ = stage;
     allowance_ = allowance;
-    search_.start(heuristic);
+    search_.start(task, heuristic);
 }
 
 void Solver::begin_blind() {
     relevance_.find(problem_, {.exact = exact_});
+    if (whole_ && whole_->retarget(problem_, relevance_)) return enter(Stage::blind, *whole_, blind_expansions);
     const bool possible =
         !relevance_.actions().empty() && (!relevance_.has_counters() || rule_out_actions()) && compile();
-    if (possible) return enter(Stage::blind, blind_expansions);
+    if (possible) return enter(Stage::blind, task_, blind_expansions);
     status_ = Status::impossible;
 }
 
@@ -96,7 +110,7 @@ void Solver::begin_without_counters() {
     }
     if (!endless) return begin_heuristic();
     relevance_.find(problem_, {.unusable = reach_.unusable(), .ignored = ignored_});
-    if (compile()) return enter(Stage::without_counters, expansions_without_counters);
+    if (compile()) return enter(Stage::without_counters, task_, expansions_without_counters);
     status_ = Status::impossible;
 }
 
@@ -111,7 +125,7 @@ void Solver::begin_heuristic() {
 }
 
 void Solver::begin_informed() {
-    enter(Stage::informed, std::numeric_limits<std::size_t>::max(), heuristic_.pays() ? &heuristic_ : nullptr);
+    enter(Stage::informed, task_, std::numeric_limits<std::size_t>::max(), heuristic_.pays() ? &heuristic_ : nullptr);
 }
 
 bool Solver::overflows(std::span<const Index> plan) {

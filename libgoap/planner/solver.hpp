@@ -38,7 +38,8 @@ private:
     void begin_without_counters();
     void begin_heuristic();
     void begin_informed();
-    void enter(Stage stage, std::size_t allowance, const Heuristic* heuristic = nullptr);
+    void compile_whole_domain();
+    void enter(Stage stage, Task& task, std::size_t allowance, const Heuristic* heuristic = nullptr);
     bool rule_out_actions();
     bool compile();
     void search(std::size_t& budget);
@@ -50,6 +51,9 @@ private:
     Relevance relevance_;
     Reach reach_;
     Task task_;
+    Relevance everything_;
+    std::optional<Task>
+        whole_;  ///< For a domain that is simple as a whole, the part of compiling that no problem changes.
     Heuristic heuristic_;
     Search search_;
     Flags ignored_;                ///< By variable.

@@ -23,7 +23,8 @@ public:
 
     explicit StepFilter(std::size_t most_steps)
         : by_bit_(covered_bits * 2 * blocks_for(most_steps)),
-          tables_(most_groups * group_values * blocks_for(most_steps)) {}
+          tables_(most_groups * group_values * blocks_for(most_steps)),
+          disabled_(blocks_for(most_steps)) {}
 
     void reset(std::size_t state_bits, std::size_t most_steps) {
         blocks_ = blocks_for(most_steps);
@@ -44,7 +45,8 @@ public:
     /// Call after the last `require`.
     void finish(std::size_t steps) {
         blocks_ = blocks_for(steps);
-        last_block_ = steps % word_bits == 0 ? ~Word{0} : (Word{1} << steps % word_bits) - 1;
+        std::fill_n(disabled_.data(), blocks_, 0);
+        if (steps % word_bits != 0) disabled_[blocks_ - 1] = ~Word{0} << steps % word_bits;
         group_count_ = 0;
         for (Index bit = 0; bit < bits_; bit += group_bits) {
             const Group group{bit / word_bits, bit % word_bits};
@@ -63,13 +65,17 @@ public:
         }
     }
 
+    /// After `finish`, every step is enabled.
+    void disable_all() { std::fill_n(disabled_.data(), blocks_, ~Word{0}); }
+    void enable(std::size_t step) { disabled_[step / word_bits] &= ~(Word{1} << step % word_bits); }
+
     [[nodiscard]] std::size_t blocks() const { return blocks_; }
 
     /// Bit n is set if the masks of step `64 * block + n` match.
     template <bool OneWord>
     [[nodiscard]] Word matching(std::size_t block, const Word* state) const {
         const Word* table = &tables_[block * group_count_ * group_values];
-        Word ruled_out = block + 1 == blocks_ ? ~last_block_ : 0;
+        Word ruled_out = disabled_[block];
         for (std::size_t at = 0; at < group_count_; ++at, table += group_values) {
             ruled_out |= table[(state[OneWord ? 0 : groups_[at].word] >> groups_[at].shift) % group_values];
         }
@@ -89,14 +95,14 @@ private:
 
     static std::size_t blocks_for(std::size_t steps) { return (steps + word_bits - 1) / word_bits; }
 
-    Buffer<Word> by_bit_;  ///< By block, bit of the state and its value: the steps that this rules out.
-    Buffer<Word> tables_;  ///< The same by block, group and its value.
+    Buffer<Word> by_bit_;    ///< By block, bit of the state and its value: the steps that this rules out.
+    Buffer<Word> tables_;    ///< The same by block, group and its value.
+    Buffer<Word> disabled_;  ///< By block.
     std::array<Word, covered_words> tested_{};
     std::array<Group, most_groups> groups_{};
     std::size_t group_count_ = 0;
     std::size_t bits_ = 0;
     std::size_t blocks_ = 0;
-    Word last_block_ = 0;  ///< The steps that exist in it.
 };
 
 }  // namespace goap

@@ -1,6 +1,11 @@
 #include "planner/task.hpp"
 
 namespace goap {
+namespace {
+
+constexpr Index no_step = ~Index{0};
+
+}  // namespace
 
 Task::Task(const Model& model, std::size_t travel_words)
     : model_(model),
@@ -8,6 +13,7 @@ Task::Task(const Model& model, std::size_t travel_words)
       layout_(model),
       filter_(model.actions.size()),
       conditions_(model.conditions.size()),
+      steps_of_actions_(model.actions.size()),
       values_(model.variables.size()) {
     steps_.reserve(model.actions.size());
     tests_.reserve(model.requirement_count);
@@ -92,9 +98,11 @@ inline void Task::add_effects(Step& step) {
 
 inline void Task::add_step(Index action, Cost cost) {
     const std::vector<Index>& requirements = model_.actions[action].conditions;
+    steps_of_actions_[action] = no_step;
     for (const Index condition : requirements) {
         if (conditions_[condition].form == Form::never) return;
     }
+    steps_of_actions_[action] = static_cast<Index>(steps_.size());
     const std::size_t first_test = tests_.size();
     for (const Index condition : requirements) {
         const auto& [form, bits] = conditions_[condition];
@@ -127,11 +135,41 @@ bool Task::compile(const Problem& problem, const Relevance& relevance, const Rea
     for (const Index action : relevance.actions()) add_step(action, problem.costs[action]);
     filter_.finish(steps_.size());
     is_simple_ = words() == 1 && tests_.empty() && goal_tests_.empty() && !relevance.has_counters();
+    start_ = layout_.start().front();
+    live_bits_ = ~Word{0};
+    state_bits_ = layout_.bits() + 2 * travel_words_;
+    return true;
+}
+
+bool Task::retarget(const Problem& problem, const Relevance& relevance) {
+    Word start = 0;
+    Word live_bits = 0;
+    for (const Index variable : relevance.variables()) {
+        const Field& field = layout_[variable];
+        const std::optional<Word> code = field.code_of(problem.facts[variable]);
+        if (!code) return false;
+        start |= *code << field.shift;
+        live_bits |= field.mask << field.shift;
+    }
+    if (!compile_goal(problem.goal) || !goal_tests_.empty()) return false;
+    Cost cheapest = most_value;
+    filter_.disable_all();
+    for (const Index action : relevance.actions()) {
+        const Index step = steps_of_actions_[action];
+        if (step == no_step) continue;
+        filter_.enable(step);
+        steps_[step].cost = problem.costs[action];
+        cheapest = std::min(cheapest, problem.costs[action]);
+    }
+    start_ = start;
+    live_bits_ = live_bits;
+    cheapest_step_ = cheapest;
     return true;
 }
 
 void Task::write_start(Word* state) const {
     std::ranges::copy(layout_.start(), state);
+    state[0] = start_;
     std::fill_n(state + layout_.words(), travel_words_, 0);
     if (travel_ != nullptr) travel_->start(state + layout_.words());
 }

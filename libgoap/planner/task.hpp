@@ -41,9 +41,17 @@ public:
     /// False if the goal plainly never holds. `relevance` must stay as it is while the task is in use.
     bool compile(const Problem& problem, const Relevance& relevance, const Reach& reach, bool exact);
 
+    /// Aims a simple task that was compiled with every action and variable at another problem, which is far quicker
+    /// than compiling. False if the start or the goal does not fit its packing.
+    bool retarget(const Problem& problem, const Relevance& relevance);
+
     [[nodiscard]] const Layout& layout() const { return layout_; }
     [[nodiscard]] const StepFilter& filter() const { return filter_; }
     [[nodiscard]] std::span<const Step> steps() const { return steps_; }
+    /// The bits of the first word that matter.
+    [[nodiscard]] Word live_bits() const { return live_bits_; }
+    [[nodiscard]] std::size_t state_bits() const { return state_bits_; }
+
     [[nodiscard]] Cost cheapest_step() const { return cheapest_step_; }
     [[nodiscard]] std::size_t words() const { return layout_.words() + travel_words_; }
     [[nodiscard]] std::size_t most_words() const { return layout_.most_words() + travel_words_; }
@@ -90,10 +98,14 @@ private:
     StepFilter filter_;
     std::vector<Compiled> conditions_;  ///< By `Model::conditions`.
     std::vector<Step> steps_;
+    std::vector<Index> steps_of_actions_;
     std::vector<RangeTest> tests_, goal_tests_;
     std::vector<Bits> patches_;
     std::vector<Value> values_;  ///< By variable: unpacked, while a step counts.
     Bits goal_;                  ///< Of the first word.
+    Word start_ = 0;             ///< The first word.
+    Word live_bits_ = 0;
+    std::size_t state_bits_ = 0;
     Cost cheapest_step_ = 0;
     bool is_simple_ = true;
 };

@@ -79,6 +79,8 @@ private:
     }
 
     void handle(const Event& event) {
+        const Event* const next = agenda_.upcoming();
+        if (next != nullptr && next->kind == Event::Kind::walk_over) engine_.expect(next->who);
         if (event.kind == Event::Kind::walk_over) return engine_.arrived(event.who);
         admit(event.who, Stay::visitor);
         expect_visitor(event.who);

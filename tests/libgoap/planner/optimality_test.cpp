@@ -24,6 +24,8 @@ public:
     std::string write() {
         counters_ = below(4);
         extreme_ = below(8) == 0;
+        plain_ = below(4) == 0;
+        if (plain_) counters_ = 0;
         std::string text = "VariableList Spare = Red; Other = Green; Third = Blue;";
         for (int index = 0; index < per_kind; ++index) {
             for (const char kind : {'n', 't', 'w'}) text += variable(kind, index) + " = " + constant(kind) + ";";
@@ -54,11 +56,14 @@ private:
                                          : std::to_string(below(9) - 2);
     }
 
-    std::string operand(char kind) { return below(6) == 0 ? variable(kind, below(per_kind)) : constant(kind); }
+    std::string operand(char kind) {
+        return !plain_ && below(6) == 0 ? variable(kind, below(per_kind)) : constant(kind);
+    }
 
     std::string condition() {
         const char kind = "nntw"[below(4)];
         std::string text = variable(kind, below(per_kind));
+        if (plain_) return text + " == " + constant(kind) + ";";
         text += kind == 'n' ? pick({" == ", " != ", " < ", " <= ", " > ", " >= "}) : pick({" == ", " == ", " != "});
         return text + operand(kind) + ";";
     }
@@ -75,6 +80,7 @@ private:
     std::mt19937 random_;
     int counters_ = 0;
     bool extreme_ = false;
+    bool plain_ = false;  ///< Only equality with constants, which masks alone can test.
 };
 
 struct Truth {
@@ -111,10 +117,15 @@ TEST(Optimality, AgreesWithExhaustiveSearchOnRandomDomains) {
         const Domain domain = parse_domain(text);
         const Truth truth = search_exhaustively(domain, 200);
         ++answers[truth.status];
+        // Half of the planners get their start only after solving from another.
+        Domain redeclared = domain;
+        for (Variable& variable : redeclared.variables) variable.initial = 1;
         // A small pool ends the blind search early, which brings in the later stages.
         for (const std::size_t pool : {3000, 24, 6}) {
-            Planner planner(domain, {.max_nodes = pool});
+            Planner planner(seed % 2 == 0 ? domain : redeclared, {.max_nodes = pool});
             planner.want("Done");
+            planner.solve();
+            std::ranges::copy(initial_facts(domain), planner.facts().begin());
             const Status status = planner.solve();
             if (status == Status::found) {
                 ASSERT_EQ(replay(domain, planner.steps()), planner.cost()) << text;
