@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.29)
-project(scan2scene VERSION 1.0.0 LANGUAGES C CXX) # PCL's package needs C.
+project(scan2scene VERSION 1.0.0 LANGUAGES C CXX)
 
 option(SCAN2SCENE_SANITIZE "Build with sanitizers, and build the fuzzers (needs Clang)" OFF)
 option(SCAN2SCENE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -12,21 +12,24 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # No contraction into fused multiply-adds: every instruction set gives the same bytes.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
-add_link_options(LINKER:--as-needed)
+add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 if(SCAN2SCENE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(cmake/Dependencies.cmake)
+find_package(CLI11 REQUIRED)
+find_package(Freetype REQUIRED)
+find_package(yaml-cpp REQUIRED)
+import_library(xxhash HEADER xxhash.h LIBRARIES xxhash)
 include(cmake/Embed.cmake)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/libgoap/CMakeLists.txt)
-  add_subdirectory(libgoap)
-endif()
+add_subdirectory(libgoap)
 add_subdirectory(libscan)
 add_subdirectory(pipelines)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
 if(SCAN2SCENE_TESTS)
   enable_testing()
   add_subdirectory(tests)

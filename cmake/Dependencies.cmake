@@ -1,10 +1,8 @@
-# The third-party libraries. environment.yml pins their versions.
+# The libraries that libscan links. environment.yml pins their versions.
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(embree 4 REQUIRED)
@@ -12,7 +10,6 @@ find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 find_package(PNG REQUIRED)
-find_package(Freetype REQUIRED)
 
 # Makes the target `third_party::<name>` from a header and some libraries. The packages below either have no CMake
 # files, or have ones that put VTK, Qt or their own instruction-set flags on every target that links them.
@@ -30,10 +27,7 @@ endfunction()
 
 import_library(cgal HEADER CGAL/version.h LIBRARIES gmp mpfr)
 import_library(open3d HEADER open3d/Open3D.h LIBRARIES Open3D gomp)
-import_library(pcl HEADER pcl/point_cloud.h SUFFIXES pcl-1.15
-  LIBRARIES pcl_common pcl_io pcl_filters pcl_sample_consensus pcl_search pcl_segmentation)
 import_library(pdal HEADER pdal/pdal.hpp LIBRARIES pdalcpp)
-import_library(xxhash HEADER xxhash.h LIBRARIES xxhash)
 import_library(zip HEADER zip.h LIBRARIES zip)
 
 # Recast is the system's. Only its own folder joins the include path, so no other system header hides a pinned one.

@@ -26,6 +26,10 @@ foreach(folder IN LISTS folders)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
 endforeach()
 
+# Built for real by tests/full/installs.sh; compiled here for the linter.
+add_library(consumer OBJECT full/consumer/floor_height.cpp)
+target_link_libraries(consumer PRIVATE scan)
+
 # tests/bench/x_bench.cpp becomes build/tests/x_bench.
 file(GLOB sources CONFIGURE_DEPENDS bench/*_bench.cpp)
 foreach(source IN LISTS sources)

@@ -2,11 +2,38 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 namespace scan2scene::test {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Files whose bytes a test made itself, often broken on purpose.
+std::set<fs::path>& made_by_tests() {
+    static std::set<fs::path> files;
+    return files;
+}
+
+/// Keeps the GLBs that the product wrote in `SCAN2SCENE_KEEP_GLB`, for Khronos' validator.
+void keep_glbs(const fs::path& folder) {
+    const char* const kept = std::getenv("SCAN2SCENE_KEEP_GLB");
+    if (kept == nullptr) return;
+    std::error_code error;
+    fs::create_directories(kept, error);
+    int count = 0;
+    for (fs::recursive_directory_iterator file(folder, error); !error && file != fs::end(file); file.increment(error)) {
+        if (file->path().extension() != ".glb" || made_by_tests().contains(file->path())) continue;
+        const std::string name =
+            folder.filename().string() + std::to_string(++count) + file->path().filename().string();
+        std::error_code not_a_file;
+        fs::copy_file(file->path(), fs::path(kept) / name, not_a_file);
+    }
+}
+
+}  // namespace
 
 fs::path source_file(std::string_view relative) {
     return fs::path(SCAN2SCENE_SOURCE) / relative;
@@ -33,6 +60,7 @@ TempDir::TempDir() {
 }
 
 TempDir::~TempDir() {
+    keep_glbs(path_);
     std::error_code ignored;
     fs::remove_all(path_, ignored);
 }
@@ -41,6 +69,7 @@ fs::path TempDir::write(std::string_view name, std::string_view bytes) const {
     fs::path file = path_ / name;
     fs::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << bytes;
+    made_by_tests().insert(file);
     return file;
 }
 

@@ -57,6 +57,35 @@ float standing_odds(const std::vector<Facet>& facets, const Vec3& up, const Stor
     return clutter[0] / clutter[1];
 }
 
+/// From 0 to 1: how much touches a plane away from its rim. A machine stands on its patch of floor, but clear of the
+/// wall behind it, which only the floor touches, along one edge.
+float contact_with(const std::vector<Facet>& facets, const Vec3& up, const Storey& plane) {
+    const float side = std::sqrt(plane.area);
+    const float band = std::min(0.06F, side / 40);
+    const Vec3 across = up.unitOrthogonal();
+    const Vec3 along = up.cross(across);
+    const Vec3 diagonal = (across + along).normalized();
+    Eigen::Matrix<float, 4, 3> directions;
+    directions << across.transpose(), along.transpose(), diagonal.transpose(), up.cross(diagonal).transpose();
+    const auto height_of = [&](const Facet& facet) { return facet.position.dot(up) - plane.height; };
+    Eigen::AlignedBox4f outline;
+    for (const Facet& facet : facets) {
+        const bool is_on_plane = std::abs(height_of(facet)) < band && std::abs(facet.normal.dot(up)) > 0.95F;
+        if (is_on_plane) outline.extend(directions * facet.position);
+    }
+    if (outline.isEmpty()) return 0;
+    const Eigen::AlignedBox4f inner(outline.min() + outline.sizes() / 12, outline.max() - outline.sizes() / 12);
+    float touching = 0;
+    for (const Facet& facet : facets) {
+        const bool is_just_above = height_of(facet) > band / 2 && height_of(facet) < 2.5F * band;
+        if (is_just_above && std::abs(facet.normal.dot(up)) < 0.7F && inner.contains(directions * facet.position)) {
+            touching += facet.area;
+        }
+    }
+    const float length_of_contact = touching / (2 * band);
+    return std::min(1.0F, 4 * length_of_contact / side);
+}
+
 /// What the scan looks like if one axis is vertical.
 struct Reading {
     Axis axis = Axis::y;
@@ -73,12 +102,17 @@ Reading read_along(const std::vector<Facet>& facets, Axis axis, const Vec3& up, 
     return reading;
 }
 
-float plausibility(const Reading& reading, const std::optional<Axis>& hint, bool is_mesh) {
+float plausibility(const std::vector<Facet>& facets, const Reading& reading, const std::optional<Axis>& hint,
+                   bool is_mesh) {
     const auto& [floor, ceiling, lowest] = reading.storeys;
     float score = (floor ? floor->area : 0) + (ceiling ? ceiling->area : 0) * (floor ? 0.5F : 0.8F);
-    if (floor && ceiling) {
+    if (floor && ceiling && ceiling->area > floor->area / 3) {
         if (ceiling->height - floor->height < least_headroom) score *= 0.3F;
         score *= std::pow(std::clamp(reading.odds, 0.5F, 8.0F), 0.3F);
+    } else if (floor) {
+        score *= 0.3F + 0.9F * contact_with(facets, reading.up, *floor);
+    } else {
+        score *= 0.6F;
     }
     const double tilt = std::acos(std::min(1.0, reading.up.cast<double>().dot(direction(reading.axis))));
     score *= static_cast<float>(std::max(0.2, 1 / (1 + std::pow(tilt / radians(7), 2))));
@@ -97,7 +131,7 @@ Reading read_axis(const std::vector<Facet>& facets, Axis usual, const GroundOpti
     if (reading.odds * odds_to_turn_over < 1) {
         reading = read_along(facets, expected == usual ? opposite : usual, -up, options.normals_have_sign);
     }
-    reading.score = plausibility(reading, options.up_hint, options.normals_have_sign);
+    reading.score = plausibility(facets, reading, options.up_hint, options.normals_have_sign);
     return reading;
 }
 

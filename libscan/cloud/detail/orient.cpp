@@ -56,13 +56,14 @@ public:
             for (const std::size_t rank : eye_ranks) {
                 if (rank < found) chosen[count++] = eyes[nearest[rank]];
             }
-            ask(block, std::span(chosen).first(count), 2, 3);
+            ask(block, std::span(chosen).first(count), 2, surfels_per_voter);
         });
     }
 
     /// Asks every eye, since an open sheet is seen from both sides.
     void ask_all(const std::vector<Vec3>& eyes) {
-        for_each_unseen([&](std::size_t block) { ask(block, eyes, static_cast<int>(eyes.size()), 12); });
+        for_each_unseen(
+            [&](std::size_t block) { ask(block, eyes, static_cast<int>(eyes.size()), 4 * surfels_per_voter); });
     }
 
     [[nodiscard]] const std::vector<std::uint8_t>& is_unseen() const { return is_unseen_; }

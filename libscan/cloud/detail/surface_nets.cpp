@@ -55,7 +55,7 @@ SheetTable make_sheet_table() {
 
 class Extractor {
 public:
-    Piece extract(const Field& field) {
+    Piece extract(const Field& field, bool coarse_flats) {
         field_ = &field;
         for (int z = 0; z < side; ++z) {
             for (int y = 0; y < side; ++y) rows_[z][y] = field.row_bits(y, z);
@@ -69,18 +69,21 @@ public:
                 if (z + 1 < side) cross_edges<2>(row, rows_[z + 1][y], y, z);
             }
         }
+        for (int axis = 0; axis < 3 && coarse_flats; ++axis) merge_flat_squares(axis);
         return finish();
     }
 
 private:
     static constexpr int side = Field::side;
     static constexpr int cells = side - 1;
+    static constexpr int square_side = 5;
     static constexpr std::uint32_t none = ~0U;
 
     struct Vertex {
         Eigen::Array4f sum;  ///< Of the crossings' offsets in the cell; then their count.
         Coord cell;
         std::uint32_t slot;
+        std::uint32_t stand_in;  ///< Itself, or the vertex that it is merged into.
     };
 
     template <int axis>
@@ -127,33 +130,71 @@ private:
     std::uint32_t vertex_in(const Coord& cell, int edge) {
         const auto pair = [&](int y, int z) { return rows_[cell.z() + z][cell.y() + y].inside >> cell.x() & 3; };
         const std::uint64_t pattern = pair(0, 0) | pair(1, 0) << 2 | pair(0, 1) << 4 | pair(1, 1) << 6;
-        const std::uint32_t slot = ((cell.z() * cells + cell.y()) * cells + cell.x()) * 4 + sheets_[pattern][edge];
+        const std::uint32_t slot = first_slot(cell) + sheets_[pattern][edge];
         if (vertex_at_[slot] == none) {
             vertex_at_[slot] = vertices_.size();
-            vertices_.push_back({Eigen::Array4f::Zero(), cell, slot});
+            vertices_.push_back({Eigen::Array4f::Zero(), cell, slot, vertex_at_[slot]});
         }
         return vertex_at_[slot];
     }
 
+    /// The squares leave out the cells that other bricks share.
+    void merge_flat_squares(int axis) {
+        const int u_axis = (axis + 1) % 3;
+        const int v_axis = (axis + 2) % 3;
+        for (std::uint32_t centre = 0; centre < vertices_.size(); ++centre) {
+            const Coord& cell = vertices_[centre].cell;
+            if (cell[u_axis] % square_side != 3 || cell[v_axis] % square_side != 3 || is_shared(cell)) continue;
+            std::array<std::uint32_t, square_side * square_side> members{};
+            int count = 0;
+            for (; count < square_side * square_side; ++count) {
+                Coord near = cell;
+                near[u_axis] += count % square_side - square_side / 2;
+                near[v_axis] += count / square_side - square_side / 2;
+                members[count] = vertex_at_[first_slot(near)];
+                if (members[count] == none || !is_level_with(vertices_[members[count]], vertices_[centre], axis)) break;
+            }
+            if (count < square_side * square_side) continue;
+            for (const std::uint32_t member : members) vertices_[member].stand_in = centre;
+        }
+    }
+
+    /// Whether the surface crosses just the cell's four edges along `axis`, at the other vertex's height.
+    static bool is_level_with(const Vertex& vertex, const Vertex& other, int axis) {
+        constexpr float tolerance = 0.06F;
+        return vertex.sum[3] == 4 && vertex.sum[(axis + 1) % 3] == 2 && vertex.sum[(axis + 2) % 3] == 2 &&
+               std::abs(vertex.sum[axis] - other.sum[axis]) < 4 * tolerance;
+    }
+
+    static bool is_shared(const Coord& cell) { return cell.minCoeff() == 0 || cell.maxCoeff() == cells - 1; }
+    static std::uint32_t first_slot(const Coord& cell) {
+        return ((cell.z() * cells + cell.y()) * cells + cell.x()) * 4;
+    }
+
     Piece finish() {
-        Piece piece;
-        piece.vertices.reserve(vertices_.size());
-        piece.keys.reserve(vertices_.size());
-        piece.triangles.reserve(2 * quads_.size());
-        for (const Vertex& vertex : vertices_) {
+        Piece piece{.fine_triangles = 2 * quads_.size()};
+        std::vector<std::uint32_t> numbers(vertices_.size());
+        for (std::size_t i = 0; i < vertices_.size(); ++i) {
+            const Vertex& vertex = vertices_[i];
+            vertex_at_[vertex.slot] = none;
+            if (vertex.stand_in != i) continue;
             // Off the cell's faces, so that no two vertices meet.
             const Vec3 offset = (vertex.sum.head<3>() / vertex.sum[3]).max(0.02F).min(0.98F);
             const Coord cell = field_->corner() + vertex.cell;
-            const bool is_shared = vertex.cell.minCoeff() == 0 || vertex.cell.maxCoeff() == cells - 1;
+            numbers[i] = piece.vertices.size();
             piece.vertices.emplace_back(cell.cast<float>() + offset);
-            piece.keys.push_back(is_shared ? pack(cell) << 2 | (vertex.slot & 3) : Piece::no_key);
-            vertex_at_[vertex.slot] = none;
+            piece.keys.push_back(is_shared(vertex.cell) ? pack(cell) << 2 | (vertex.slot & 3) : Piece::no_key);
         }
-        for (const auto& [a, b, c, d] : quads_) {
+        const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+            if (a != b && b != c && c != a) piece.triangles.push_back({a, b, c});
+        };
+        for (auto& quad : quads_) {
+            for (std::uint32_t& corner : quad) corner = numbers[vertices_[corner].stand_in];
+            const auto& [a, b, c, d] = quad;
             const std::vector<Vec3>& at = piece.vertices;
             const bool cut_ac = (at[a] - at[c]).squaredNorm() <= (at[b] - at[d]).squaredNorm();
-            piece.triangles.push_back({a, b, cut_ac ? c : d});
-            piece.triangles.push_back({cut_ac ? a : b, c, d});
+            add(a, b, cut_ac ? c : d);
+            add(cut_ac ? a : b, c, d);
         }
         vertices_.clear();
         quads_.clear();
@@ -171,6 +212,7 @@ private:
 }  // namespace
 
 void PieceJoiner::add(const Piece& piece) {
+    whole_.fine_triangles += piece.fine_triangles;
     std::vector<std::uint32_t> renumbered(piece.vertices.size());
     for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
         const auto fresh = static_cast<std::uint32_t>(whole_.vertices.size());
@@ -189,9 +231,9 @@ void PieceJoiner::add(const Piece& piece) {
     }
 }
 
-Piece extract_surface(const Field& field) {
+Piece extract_surface(const Field& field, bool coarse_flats) {
     thread_local Extractor extractor;
-    return extractor.extract(field);
+    return extractor.extract(field, coarse_flats);
 }
 
 }  // namespace scan

@@ -43,7 +43,7 @@ public:
         } else {
             fit_to_neighbours(near, surfel);
         }
-        if (!surfel.is_stray()) linked.backings[index] = backing_of(surfel);
+        if (!surfel.is_stray() && scramble(index) % surfels_per_voter == 0) linked.backings[index] = backing_of(surfel);
     }
 
 private:

@@ -32,10 +32,13 @@ inline float Surfel::area() const {
 /// A surfel's nearest others; its own index where there are too few.
 using Links = std::array<std::uint32_t, 8>;
 
+/// One surfel in three may be asked which of its sides can be seen.
+inline constexpr std::uint32_t surfels_per_voter = 3;
+
 struct LinkedSurfels {
     PerBlock<Surfel> surfels;  ///< One per sample, strays too.
     std::vector<Links> links;
-    /// 1 or -1 where a parallel surface lies just behind or just in front, so that side is solid; else 0.
+    /// For voters, 1 or -1 where a parallel surface lies just behind or just in front, so that side is solid; else 0.
     std::vector<std::int8_t> backings;
 };
 

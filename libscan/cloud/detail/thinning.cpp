@@ -222,7 +222,7 @@ private:
 }  // namespace
 
 void thin(Piece& piece, const FloorPatches& patches, double kept_share) {
-    const auto wanted = static_cast<std::size_t>(kept_share * static_cast<double>(piece.triangles.size())) + 1;
+    const auto wanted = static_cast<std::size_t>(kept_share * static_cast<double>(piece.fine_triangles)) + 1;
     Thinner thinner(piece, patches);
     while (piece.triangles.size() > wanted) {
         const std::size_t removed = thinner.round(wanted);

@@ -5,7 +5,7 @@
 
 namespace scan {
 
-/// Drops the vertices that a flat surface does not need, down to `kept_share` of the triangles at most. Vertices
+/// Drops the vertices that a flat surface does not need, down to `kept_share` of its fine triangles at most. Vertices
 /// with keys stay, and so does the outline of guessed floor.
 void thin(Piece& piece, const FloorPatches& patches, double kept_share);
 

@@ -7,6 +7,7 @@ namespace scan {
 namespace {
 
 constexpr int tile_bits = 7;
+constexpr double share_in_coarse_flats = 0.16;
 
 struct Brick {
     Coord coord;
@@ -58,21 +59,21 @@ std::vector<std::vector<Brick>> plan_tiles(const Survey& survey, const FloorPatc
     return tiles;
 }
 
-Piece mesh_brick(const Survey& survey, const Brick& brick) {
+Piece mesh_brick(const Survey& survey, const Brick& brick, bool coarse_flats) {
     thread_local Field field;
     field.restart(brick.coord);
     const Coord first_block = coarsen(field.corner(), block_bits);
     survey.blocks.for_each_within(first_block.array() - 1, first_block.array() + brick_side / block_side,
                                   [&](std::uint32_t block) { field.splat(survey.surfels.of(block)); });
     field.splat(brick.patches);
-    Piece piece = extract_surface(field);
+    Piece piece = extract_surface(field, coarse_flats);
     sharpen_creases(survey, piece.vertices);
     return piece;
 }
 
-Piece mesh_tile(const Survey& survey, const std::vector<Brick>& bricks) {
+Piece mesh_tile(const Survey& survey, const std::vector<Brick>& bricks, bool coarse_flats) {
     PieceJoiner joiner;
-    for (const Brick& brick : bricks) joiner.add(mesh_brick(survey, brick));
+    for (const Brick& brick : bricks) joiner.add(mesh_brick(survey, brick, coarse_flats));
     Piece tile = joiner.take();
     const auto is_inner = [](int cell) { return (cell & ((1 << tile_bits) - 1)) != 0; };
     for (std::uint64_t& key : tile.keys) {
@@ -89,7 +90,7 @@ Piece mesh_in_tiles(const Survey& survey, const FloorPatches& patches, double ke
     parallel_for(
         tiles.size(),
         [&](std::size_t i) {
-            pieces[i] = mesh_tile(survey, tiles[i]);
+            pieces[i] = mesh_tile(survey, tiles[i], kept_share < share_in_coarse_flats);
             if (kept_share < 1) thin(pieces[i], patches, kept_share);
         },
         1);

@@ -1,0 +1,104 @@
+#include "libscan/cloud/level.hpp"
+
+#include <gmock/gmock.h>
+
+#include "libscan/io/read.hpp"
+#include "pipelines/demo/sites.hpp"
+#include "tests/support/places.hpp"
+
+namespace scan {
+namespace {
+
+namespace demo = scan2scene::demo;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Cloud room_moved_by(const Transform& transform) {
+    Cloud cloud = demo::scan_site(demo::small_room(), {.points = 60'000});
+    apply(transform, cloud);
+    return cloud;
+}
+
+Transform about_x(Degrees angle) {
+    return Transform(Eigen::AngleAxisd(radians(angle), Eigen::Vector3d::UnitX()));
+}
+
+TEST(Level, UndoesAxisTiltAndHeightWithNoTurnOrSlide) {
+    for (const auto& [angle, axis] : {std::pair(0, Axis::y), {3, Axis::y}, {92, Axis::z}}) {
+        const Transform to_file = about_x(angle) * Eigen::Translation3d(0, -1.4, 0);
+        const Levelling level = find_level(room_moved_by(to_file));
+        EXPECT_EQ(level.up, axis);
+        EXPECT_TRUE(level.has_floor);
+        EXPECT_LT(((level.transform * to_file).matrix() - Eigen::Matrix4d::Identity()).norm(), 0.004) << angle;
+    }
+}
+
+TEST(Level, AHintOrTheUserCanSayThatItIsUpsideDown) {
+    const Cloud cloud = room_moved_by(about_x(180));
+    for (const LevelOptions& options : {LevelOptions{.up = Axis::minus_y}, LevelOptions{.up_hint = Axis::minus_y}}) {
+        const Levelling level = find_level(cloud, options);
+        EXPECT_NEAR((level.transform * about_x(180) * Eigen::Vector3d(1, 2, 1)).y(), 2, 0.005);
+    }
+}
+
+TEST(Level, AMachineStandsOnItsFloorAndNotOnTheWallBehindIt) {
+    for (int kind = 0; kind < 6; ++kind) {
+        const Cloud cloud = demo::scan_site(demo::machine_site(static_cast<demo::Machine>(kind)), {.points = 40'000});
+        const Levelling level = find_level(cloud);
+        EXPECT_EQ(level.up, Axis::y) << kind;
+        EXPECT_NEAR(level.transform.translation().y(), 0, 0.01) << kind;
+    }
+}
+
+TEST(Level, AMapScanMovesByWholeMetresToNearTheOrigin) {
+    const Transform to_file(Eigen::Translation3d(500'000.25, 36.5, 4'000'000.5));
+    const Eigen::Vector3d moved = find_level(room_moved_by(to_file)).transform * to_file * Eigen::Vector3d::Zero();
+    EXPECT_LT(moved.norm(), 10);
+    EXPECT_NEAR(moved.x() - std::floor(moved.x()), 0.25, 0.01);
+    EXPECT_NEAR(moved.y(), 0, 0.005);
+    EXPECT_NEAR(moved.z() - std::floor(moved.z()), 0.5, 0.01);
+}
+
+TEST(Level, MillimetresAreRecognisedWithAWarning) {
+    const Levelling level = find_level(room_moved_by(Transform(Eigen::Scaling(1000.0))));
+    EXPECT_NEAR((level.transform * Eigen::Vector3d(0, 2600, 0)).y(), 2.6, 0.005);
+    EXPECT_THAT(level.warnings, testing::Contains(HasSubstr("millimetres")));
+}
+
+TEST(Level, PointsThatShowNoSurfaceAreLeftStandingWithAWarning) {
+    const Levelling level = find_level(Cloud{.points = {Vec3(1, 2, 3), Vec3(1, 5, 3)}});
+    EXPECT_FALSE(level.has_floor);
+    EXPECT_EQ(level.transform * Eigen::Vector3d(1, 2, 3), Eigen::Vector3d(1, 0, 3));
+    EXPECT_THAT(level.warnings, ElementsAre(HasSubstr("--up")));
+}
+
+Levelling level_shared(std::string_view file) {
+    const Scan scan = read_scan(scan2scene::test::shared_file("data") / file);
+    return std::visit([&](const auto& held) { return find_level(held, {.up_hint = scan.up_hint}); }, scan.geometry);
+}
+
+TEST(Level, FindsTheFloorsOfRealScans) {
+    SKIP_WITHOUT_SHARED();
+    for (const auto& [file, axis, floor] : {std::tuple("indoor/pcl_room_scan1.pcd", Axis::z, -1.27),
+                                            {"indoor/corridor_voxels.ply", Axis::z, -0.04},
+                                            {"phone/polycam_room.fbx", Axis::y, -1.14},
+                                            {"phone/polycam_piano.glb", Axis::y, -0.69},
+                                            {"phone/3dscannerapp_chair.obj", Axis::y, 0}}) {
+        const Levelling level = level_shared(file);
+        EXPECT_EQ(level.up, axis) << file;
+        EXPECT_NEAR(-level.transform.translation().y(), floor, 0.025) << file;
+    }
+}
+
+TEST(Level, ARealCeilingIsNotTakenForAFloor) {
+    SKIP_WITHOUT_SHARED();
+    for (const auto& [file, axis] :
+         {std::pair("phone/sitescape_808-30.ply", Axis::y), {"phone/pix4dcatch_808_db.ply", Axis::z}}) {
+        const Levelling level = level_shared(file);
+        EXPECT_EQ(level.up, axis) << file;
+        EXPECT_THAT(level.warnings, ElementsAre(HasSubstr("cannot be sure which way is up"))) << file;
+    }
+}
+
+}  // namespace
+}  // namespace scan

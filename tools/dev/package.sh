@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# package.sh DIR: writes DIR/scan2scene-VERSION-linux-x86_64.tar.gz, which runs wherever it is unpacked.
+set -euo pipefail
+name=$("$SCAN2SCENE" --version | tr ' ' -)-linux-x86_64
+staging=$(mktemp -d)
+trap 'rm -rf "$staging"' EXIT
+root=$staging/$name
+
+cmake --install build --prefix "$root" --component program > /dev/null
+mkdir "$root/lib"
+# PDAL loads its E57 reader by name from its own folder, so the program's dependencies do not list it.
+plugin=$SCAN2SCENE_ENV/lib/libpdal_plugin_reader_e57.so
+ldd "$SCAN2SCENE" "$plugin" | sed -n 's/.* => \(.*\) (0x.*/\1/p' | sort -u | while read -r library; do
+  case "$library" in
+    "$SCAN2SCENE_ENV"/* | */libRecast.* | */libDetour.*) cp --dereference "$library" "$root/lib" ;;
+  esac
+done
+cp --dereference "$plugin" "$root/lib"
+# shellcheck disable=SC2016
+patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$root/bin/scan2scene"
+cp environment.yml "$root/share/doc/scan2scene"
+
+mkdir -p "$1"
+tar --create --owner=0 --group=0 --directory "$staging" "$name" | gzip --fast > "$1/$name.part"
+mv "$1/$name.part" "$1/$name.tar.gz"
+echo "$1/$name.tar.gz"
