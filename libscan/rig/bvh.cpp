@@ -9,12 +9,13 @@
 #include "libscan/core/error.hpp"
 #include "libscan/io/limits.hpp"
 
+#include "libscan/io/detail/words.hpp"
+
 namespace scan {
 namespace {
 
 bool is_word(std::string_view word, std::string_view keyword) {
-    return std::ranges::equal(word, keyword,
-                              [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); });
+    return lower_case(word) == lower_case(keyword);
 }
 
 struct Channel {

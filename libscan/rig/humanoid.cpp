@@ -1,7 +1,8 @@
 #include "libscan/rig/humanoid.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "libscan/io/detail/words.hpp"
 
 namespace scan {
 namespace {
@@ -42,8 +43,7 @@ constexpr PerJoint<Bone> bones{{{
 }}};
 
 bool same_letters(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b,
-                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return lower_case(a) == lower_case(b);
 }
 
 std::string_view without_prefix(std::string_view text) {

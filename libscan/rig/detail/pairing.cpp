@@ -145,14 +145,14 @@ private:
         return best;
     }
 
-    /// The twins that reach lowest; of those, the longest, which end in toes rather than heels.
+    /// Of the twins that reach the floor, those that end furthest out: in toes, not in a helper bone at the heel.
     [[nodiscard]] std::optional<Fork> find_legs() const {
         return best_twins([&](const Fork& fork) -> std::optional<double> {
             double merit = 0;
             for (const Chain& chain : fork.chains) {
                 const double drop = height(chain.front()) - height(chain.back());
                 if (drop < 0.25 * stature_ || height(chain.back()) > floor_ + 0.2 * stature_) return std::nullopt;
-                merit += 0.5 * length(chain) - height(chain.back());
+                merit += up_.cross(place(chain.back()) - place(chain.front())).norm() + 0.3 * drop;
             }
             return merit;
         });
@@ -173,7 +173,7 @@ private:
     [[nodiscard]] Eigen::Vector3d find_left(const Fork& legs) const {
         Eigen::Vector3d forward = Eigen::Vector3d::Zero();
         for (const Chain& chain : legs.chains) forward += place(chain.back()) - place(chain[leg_joints(chain)[2]]);
-        const Eigen::Vector3d left = up_.cross(forward);
+        Eigen::Vector3d left = up_.cross(forward);
         if (left.norm() > 0.01 * stature_) return left;
         const Eigen::Vector3d across = place(legs.chains[0][1]) - place(legs.chains[1][1]);
         return across * (across.x() + 1e-3 * across.sum());
@@ -257,7 +257,7 @@ bool is_sound(const Pairing& pairing, const std::vector<Transform>& world) {
             const Joint joint = on(side, left);
             const double length =
                 (world[*pairing[joint]].translation() - world[*pairing[*parent(joint)]].translation()).norm();
-            if (!(length > 1e-6 && length < 1e6)) return false;
+            if (std::isnan(length) || length < 1e-6 || length > 1e6) return false;
         }
     }
     return true;

@@ -4,6 +4,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/words.hpp"
 #include "libscan/io/files.hpp"
 #include "pipelines/support/quantities.hpp"
 #include "pipelines/support/wording.hpp"
@@ -82,8 +83,7 @@ private:
     }
 
     static std::string advice(const std::string& word) {
-        std::string lower = word;
-        for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+        const std::string lower = scan::lower_case(word);
         for (const auto& [bone, plain] : plain_words) {
             if (!lower.ends_with(plain)) continue;
             return fmt::format("did you mean \"{}{}\"?", lower.starts_with('r') ? "Right" : "Left", bone);

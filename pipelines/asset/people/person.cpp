@@ -1,7 +1,6 @@
 #include "pipelines/asset/people/person.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include <fmt/format.h>
@@ -12,14 +11,15 @@
 #include "libscan/rig/retarget.hpp"
 #include "pipelines/support/about_file.hpp"
 
+#include "libscan/io/detail/words.hpp"
+
 namespace scan2scene {
 namespace {
 
 namespace fs = std::filesystem;
 
 bool same_letters(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b,
-                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return scan::lower_case(a) == scan::lower_case(b);
 }
 
 /// `wanted`, with a number after it if one of `clips` has that name.

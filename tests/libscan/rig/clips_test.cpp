@@ -134,6 +134,17 @@ TEST(Retarget, StandsADisguisedModelUpright) {
     EXPECT_NEAR(box.max().y(), 1.77, 1e-3);
 }
 
+TEST(Retarget, TellsToesFromAHelperBoneAtTheHeel) {
+    Scene scene = make_mannequin({});
+    for (const rig::Side side : rig::both_sides) {
+        const double out = rig::outward(side);
+        scene.nodes.push_back({.parent = rig::index_of(on(side, Joint::left_foot)), .pose = {.translation = {-0.05 * out, -0.085, -0.06}}});
+        scene.nodes.push_back({.parent = scene.nodes.size() - 1, .pose = {.translation = {0.11 * out, 0, 0}}});
+    }
+    for (Node& node : scene.nodes) node.name.clear();
+    EXPECT_EQ(rig::Figure::of(scene).pairing()[Joint::left_toe_base], rig::index_of(Joint::left_toe_base));
+}
+
 TEST(Retarget, CrossesRestPosesFromBvh) {
     const Scene model = make_mannequin({});
     const Clip clip = retarget(parse_bvh(signal_bvh(), "signal.bvh"), model).at(0);
