@@ -7,15 +7,14 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/limits.hpp"
-
 #include "libscan/io/detail/words.hpp"
+#include "libscan/io/limits.hpp"
 
 namespace scan {
 namespace {
 
 bool is_word(std::string_view word, std::string_view keyword) {
-    return lower_case(word) == lower_case(keyword);
+    return io::lower_case(word) == io::lower_case(keyword);
 }
 
 struct Channel {

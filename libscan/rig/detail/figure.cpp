@@ -90,7 +90,7 @@ void Figure::find_t_pose() {
         // A foot that is turned out takes its whole leg with it.
         const Vec3 toes_left = up.cross(bone(Joint::left_foot, Joint::left_toe_base));
         const bool points_ahead = (hips * toes_left).x() > std::max(0.02F * leg_length(), 0.2F * toes_left.norm());
-const Turn foot = points_ahead ? squaring(up, toes_left) : hips;
+        const Turn foot = points_ahead ? squaring(up, toes_left) : hips;
         straighten(Joint::left_up_leg, Joint::left_leg, foot, -Vec3::UnitY());
         straighten(Joint::left_leg, Joint::left_foot, foot, -Vec3::UnitY());
         for (const Joint joint : {Joint::left_foot, Joint::left_toe_base, Joint::left_toe_end}) {

@@ -138,7 +138,8 @@ TEST(Retarget, TellsToesFromAHelperBoneAtTheHeel) {
     Scene scene = make_mannequin({});
     for (const rig::Side side : rig::both_sides) {
         const double out = rig::outward(side);
-        scene.nodes.push_back({.parent = rig::index_of(on(side, Joint::left_foot)), .pose = {.translation = {-0.05 * out, -0.085, -0.06}}});
+        scene.nodes.push_back({.parent = rig::index_of(on(side, Joint::left_foot)),
+                               .pose = {.translation = {-0.05 * out, -0.085, -0.06}}});
         scene.nodes.push_back({.parent = scene.nodes.size() - 1, .pose = {.translation = {0.11 * out, 0, 0}}});
     }
     for (Node& node : scene.nodes) node.name.clear();
