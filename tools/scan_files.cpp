@@ -36,6 +36,10 @@ void check_scan_output(const std::filesystem::path& output, scan::Content conten
                        const std::vector<std::filesystem::path>& inputs) {
     scan::check_output(output, inputs);
     scan::check_format(output, content);
+    // An OBJ file's materials go beside it, perhaps where an input keeps its own.
+    const std::filesystem::path materials = std::filesystem::path(output).replace_extension(".mtl");
+    if (output.extension() != ".obj" || !exists(materials)) return;
+    for (const std::filesystem::path& input : inputs) scan::check_output(materials, scan::companion_files(input));
 }
 
 void save(const std::filesystem::path& file, const scan::Cloud& cloud, Progress& progress) {

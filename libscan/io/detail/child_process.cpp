@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -57,13 +58,27 @@ bool limit_memory(std::uint64_t input_bytes) {
     return setrlimit(RLIMIT_DATA, &data) == 0 && pages.front() * page_bytes + allowance <= space.rlim_cur;
 }
 
-/// Until the next message. It is processor time, so that a busy machine fails no good file.
+/// How long the child may compute, or sleep, between messages. Waiting for a busy machine or disk does not count.
+std::chrono::microseconds patience_for(std::uint64_t input_bytes) {
+    return std::chrono::seconds(1) + std::chrono::milliseconds(input_bytes * 1000 / limits::decoder_bytes_per_second);
+}
+
 void limit_time(std::uint64_t input_bytes) {
-    constexpr std::uint64_t million = 1'000'000;
-    const std::uint64_t microseconds = million + input_bytes * million / limits::decoder_bytes_per_second;
-    const itimerval timer{
-        .it_value = {static_cast<time_t>(microseconds / million), static_cast<suseconds_t>(microseconds % million)}};
+    const auto [seconds, microseconds] = std::ldiv(patience_for(input_bytes).count(), 1'000'000);
+    const itimerval timer{.it_value = {seconds, microseconds}};
     setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+/// Whether every thread of a process is waiting for something other than a core or a disk.
+bool is_asleep(pid_t process) {
+    std::error_code error;
+    std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", process), error);
+    for (; !error && thread != std::filesystem::directory_iterator(); thread.increment(error)) {
+        std::string status;  // "id (name) state ..."
+        std::getline(std::ifstream(thread->path() / "stat"), status);
+        if (!status.substr(status.rfind(')') + 1).starts_with(" S")) return false;
+    }
+    return !error;
 }
 
 /// The child must not outlive its parent, run its handlers, print or dump core.
@@ -116,7 +131,7 @@ std::string brief(std::string message) {
 
 ChildProcess::ChildProcess(const Source& source, std::string format, std::uint64_t input_bytes,
                            const std::function<void(const Send&)>& work)
-    : source_(source), format_(std::move(format)) {
+    : source_(source), format_(std::move(format)), patience_(patience_for(input_bytes)) {
     const auto failure = [&] {
         return MachineError(fmt::format("{}: cannot start its decoder: {}; free some memory, or run fewer jobs",
                                         source.name(), std::generic_category().message(errno)));
@@ -155,8 +170,20 @@ std::string ChildProcess::receive() {
     return bytes;
 }
 
+/// PDAL waits for ever for points that a file promises and lacks.
+void ChildProcess::wait_for_bytes() const {
+    constexpr std::chrono::milliseconds interval(100);
+    std::chrono::milliseconds slept(0);
+    pollfd readable{.fd = pipe_, .events = POLLIN};
+    while (poll(&readable, 1, interval.count()) <= 0) {
+        slept = is_asleep(child_) ? slept + interval : std::chrono::milliseconds(0);
+        if (slept >= patience_) source_.fail_damaged(fmt::format("its {} data is damaged (decoding it does not end)", format_));
+    }
+}
+
 void ChildProcess::read_exactly(char* target, std::size_t count) {
     while (count > 0) {
+        wait_for_bytes();
         const ssize_t got = read(pipe_, target, count);
         if (got < 0 && errno == EINTR) continue;
         if (got <= 0) break;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -29,10 +30,12 @@ public:
     [[nodiscard]] std::string receive();
 
 private:
+    void wait_for_bytes() const;
     void read_exactly(char* target, std::size_t count);
 
     const Source& source_;
     std::string format_;
+    std::chrono::microseconds patience_;
     pid_t child_ = -1;
     int pipe_ = -1;
 };

@@ -89,7 +89,7 @@ void MeshBuilder::finish(const Source& source, Reading& reading) {
 
     if (!mesh.uvs.empty()) mesh.uvs.resize(count, no_uvs);
     for (const Fan& fan : fans_) recut_if_concave(fan);
-    reading.scene = scene_of(std::move(mesh), std::filesystem::path(source.name()).stem().string());
+    reading.scene = scene_of(std::move(mesh), "scan");
 }
 
 }  // namespace scan::io

@@ -140,7 +140,7 @@ void decode(const std::string& path, PdalFormat format, const ChildProcess::Send
 
 }  // namespace
 
-std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading) {
+void read_with_pdal(Source& source, PdalFormat format, Reading& reading, const std::function<void(const Eigen::Vector3d&)>& check) {
     const std::string path = source.handle();
     ChildProcess child(source, format == PdalFormat::laz ? "LAZ" : "E57", source.size(),
                        [&](const ChildProcess::Send& send) { decode(path, format, send); });
@@ -148,11 +148,13 @@ std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading
     std::uint64_t doubtful = 0;
     for (std::string message = child.receive(); !message.empty(); message = child.receive()) {
         for (const Sample& sample : load_all<Sample>(message)) {
+            const Eigen::Vector3d position(sample.position.data());
+            if (check) check(position);
             doubtful += sample.state == State::doubtful;
             if (sample.state == State::missing) {
                 reading.points.drop();
             } else {
-                reading.points.add(Eigen::Vector3d(sample.position.data()), Vec3(sample.colour.data()));
+                reading.points.add(position, Vec3(sample.colour.data()));
             }
         }
         found += message.size() / sizeof(Sample);
@@ -165,7 +167,7 @@ std::uint64_t read_with_pdal(Source& source, PdalFormat format, Reading& reading
                         "false surfaces, export it without invalid points",
                         fmt::group_digits(doubtful)));
     }
-    return found;
+    
 }
 
 void write_laz_with_pdal(OutputFile& output, const Cloud& cloud, const las::Grid& grid) {

@@ -64,7 +64,8 @@ void PointSink::start(const Source& source, const Layout& layout) {
 }
 
 void PointSink::add(const Eigen::Vector3d& position, const Vec3& colour, const Vec3& normal) {
-    if (!is_present(position, *source_)) {
+    const bool is_usual = position.cwiseAbs().sum() <= limits::coordinate;  // Spares most points the call.
+    if (!is_usual && !is_present(position, *source_)) {
         ++dropped_;
     } else if (position == Eigen::Vector3d::Zero()) {
         if (zeros_.count++ == 0) zeros_ = {1, kept(), colour, normal};

@@ -1,6 +1,8 @@
 #include <csignal>
 #include <random>
 
+#include <unistd.h>
+
 #include "libscan/io/detail/child_process.hpp"
 #include "libscan/io/write.hpp"
 #include "tests/libscan/io/fixtures.hpp"
@@ -80,6 +82,14 @@ TEST(BadInput, ALyingCountIsMetWithTheTrueOne) {
     }
 }
 
+TEST(BadInput, DamagedLazIsNotTakenForPoints) {
+    const TempDir folder;
+    write_cloud(folder / "a.laz", spiral(5000));
+    std::string bytes = folder.read("a.laz");
+    EXPECT_THAT(error_of("a.laz", std::string(bytes).replace(107, 4, packed(60'000))), HasSubstr("promises 60,000 points"));
+    EXPECT_THAT(error_of("a.laz", bytes.replace(bytes.size() / 3, 8, "damaged!")), HasSubstr("damaged"));
+}
+
 TEST(BadInput, FacesAndCoordinatesMustBeInRange) {
     EXPECT_THAT(error_of("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), HasSubstr("past the last of its 3"));
     EXPECT_THAT(error_of("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n"),
@@ -135,6 +145,7 @@ TEST(BadInput, ADecoderThatCrashesOrHangsBecomesAMessage) {
     };
     EXPECT_THAT(outcome([] { std::raise(SIGSEGV); }),
                 ThrowsMessage<InputError>(HasSubstr("a.fbx: its FBX data is damaged")));
+    EXPECT_THAT(outcome(pause), ThrowsMessage<InputError>(HasSubstr("does not end")));
     EXPECT_THAT(outcome(spin), ThrowsMessage<InputError>(HasSubstr("does not end")));
 }
 

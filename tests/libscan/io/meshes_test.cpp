@@ -84,6 +84,14 @@ TEST(Meshes, KeepShapeTextureAndAFarOriginInEveryFormat) {
     for (const char* name : {"a.ply", "a.glb"}) EXPECT_EQ(round_trip(name, mesh).filled, mesh.filled) << name;
 }
 
+TEST(Meshes, OfVersionOneKeepTheirFilledTriangles) {
+    for (const char* name : {"tests/samples/v1/filled.ply", "tests/samples/v1/filled.glb"}) {
+        const Mesh mesh = std::get<Mesh>(read_scan(scan2scene::test::source_file(name)).geometry);
+        expect_same_corners(mesh, {.origin = {500'000, 0, 0}, .vertices = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}});
+        EXPECT_THAT(mesh.filled, ElementsAre(0, 1)) << name;
+    }
+}
+
 TEST(Glb, HoldsLinearColoursAndNoMetal) {
     const std::string bytes = encode_glb(scene_of(painted_box(), "box"));
     EXPECT_NEAR(to_linear(128), 0.216, 0.0005);

@@ -84,10 +84,11 @@ TEST(Convert, ChangesTheFormatAndPassesOnWarnings) {
 
 TEST(Convert, RefusesAnOutputThatWouldLoseSomething) {
     const TempDir folder;
-    const std::string wall = "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n";
+    folder.write("room.mtl", "newmtl paint\n");
+    const std::string wall = "mtllib room.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n";
     folder.write("wall.obj", wall);
     for (const auto& [output, message] : {std::pair{"./wall.obj", "would overwrite the input"},
-                                          {"wall.las", "cannot hold a mesh"},
+                                          {"room.obj", "would overwrite the input room.mtl"}, {"wall.las", "cannot hold a mesh"},
                                           {"wall.usdz", "one of .ply, .glb"}}) {
         const Ran ran = run(folder, {"convert", "wall.obj", "-o", output});
         EXPECT_EQ(ran.status, 2);

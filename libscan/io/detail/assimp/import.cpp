@@ -259,6 +259,7 @@ Imported import_with_assimp(const Source& source, const char* extension) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const std::string bytes = source.whole();
     const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), aiProcess_Triangulate, extension);
+    if (std::string_view(importer.GetErrorString()) == std::bad_alloc().what()) throw std::bad_alloc();
     if (!scene || !scene->mRootNode) throw std::runtime_error(importer.GetErrorString());
     Imported imported = Converter(source, *scene).convert();
     if (std::string_view(extension) == "fbx") imported.to_metres = fbx_to_metres(*scene);

@@ -53,19 +53,55 @@ void read_rows(Source& source, PointSink& sink, const Header& header, PointSink:
     }
 }
 
+/// The most points that a LAZ file can hold, by its table of chunks. That comes last, so a file cut short lacks it.
+std::uint64_t compressed_room(const Source& source, const Header& header) {
+    constexpr std::uint16_t compression_record = 22204;
+    constexpr std::size_t id_byte = 18, length_byte = 20, record_head_bytes = 54, chunk_size_byte = 12;
+    const std::uint64_t densest = limits::expansion * source.size();
+    const auto table = load_at<std::int64_t>(source, header.first_point_byte);
+    if (table <= 0) return densest;
+    if (static_cast<std::uint64_t>(table) + 8 > source.size()) source.fail_short(table + 8ULL, source.size(), "bytes");
+    const std::uint64_t chunks = load_at<std::uint32_t>(source, table + 4);
+    std::uint64_t record = header.header_bytes;
+    for (std::uint32_t i = 0; i < header.extra_records && record < header.first_point_byte; ++i) {
+        if (load_at<std::uint16_t>(source, record + id_byte) == compression_record) {
+            return std::min(densest, chunks * load_at<std::uint32_t>(source, record + record_head_bytes + chunk_size_byte));
+        }
+        record += record_head_bytes + load_at<std::uint16_t>(source, record + length_byte);
+    }
+    return densest;
+}
+
+/// The header's bounds, with a margin for writers that round them.
+Eigen::AlignedBox3d generous_bounds(const Source& source) {
+    const auto [most_x, least_x, most_y, least_y, most_z, least_z] = load_at<std::array<double, 6>>(source, offsetof(Header, bounds));
+    const Eigen::Array3d least(least_x, least_y, least_z);
+    const Eigen::Array3d most(most_x, most_y, most_z);
+    const Eigen::Array3d margin = 1 + (most - least) / 50;
+    return {(least - margin).matrix(), (most + margin).matrix()};
+}
+
 void read_compressed(Source& source, Reading& reading, const Header& header, PointSink::Layout layout) {
     const std::uint64_t count = layout.count;
-    // The table of chunks comes last, so a file that was cut short lacks it.
-    const auto table = load_at<std::int64_t>(source, header.first_point_byte);
-    if (table > 0 && static_cast<std::uint64_t>(table) + 8 > source.size())
-        source.fail_short(table + 8ULL, source.size(), "bytes");
-    if (count > limits::expansion * source.size()) {
-        source.fail_damaged(fmt::format("the header promises {} points, which {} bytes cannot hold",
-                                        fmt::group_digits(count), fmt::group_digits(source.size())));
+    if (count > compressed_room(source, header)) {
+        source.fail_damaged(fmt::format("the header promises {} points, which its data cannot hold", fmt::group_digits(count)));
     }
     layout.count = std::min(count, source.size());
     reading.points.start(source, layout);
-    const std::uint64_t found = read_with_pdal(source, PdalFormat::laz, reading);
+
+    // LAZ has no checksum, and damage decodes as a run of wild points. Bounds that miss the first point were never set.
+    const Eigen::AlignedBox3d bounds = generous_bounds(source);
+    bool has_bounds = false;
+    bool last_was_wild = false;
+    std::uint64_t found = 0;
+    read_with_pdal(source, PdalFormat::laz, reading, [&](const Eigen::Vector3d& position) {
+        if (found++ == 0) has_bounds = bounds.contains(position) && bounds.sizes().maxCoeff() > 2;
+        const bool is_wild = has_bounds && !bounds.contains(position);
+        if (is_wild && last_was_wild) {
+            source.fail_damaged(fmt::format("its data is damaged: point {} of {} lies outside the header's bounds", fmt::group_digits(found), fmt::group_digits(count)));
+        }
+        last_was_wild = is_wild;
+    });
     if (found < count) source.fail_short(count, found, "points");
 }
 
