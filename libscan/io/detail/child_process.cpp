@@ -6,8 +6,8 @@
 #include <fstream>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -177,7 +177,8 @@ void ChildProcess::wait_for_bytes() const {
     pollfd readable{.fd = pipe_, .events = POLLIN};
     while (poll(&readable, 1, interval.count()) <= 0) {
         slept = is_asleep(child_) ? slept + interval : std::chrono::milliseconds(0);
-        if (slept >= patience_) source_.fail_damaged(fmt::format("its {} data is damaged (decoding it does not end)", format_));
+        if (slept >= patience_)
+            source_.fail_damaged(fmt::format("its {} data is damaged (decoding it does not end)", format_));
     }
 }
 

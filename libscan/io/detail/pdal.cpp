@@ -140,7 +140,8 @@ void decode(const std::string& path, PdalFormat format, const ChildProcess::Send
 
 }  // namespace
 
-void read_with_pdal(Source& source, PdalFormat format, Reading& reading, const std::function<void(const Eigen::Vector3d&)>& check) {
+void read_with_pdal(Source& source, PdalFormat format, Reading& reading,
+                    const std::function<void(const Eigen::Vector3d&)>& check) {
     const std::string path = source.handle();
     ChildProcess child(source, format == PdalFormat::laz ? "LAZ" : "E57", source.size(),
                        [&](const ChildProcess::Send& send) { decode(path, format, send); });
@@ -167,7 +168,6 @@ void read_with_pdal(Source& source, PdalFormat format, Reading& reading, const s
                         "false surfaces, export it without invalid points",
                         fmt::group_digits(doubtful)));
     }
-    
 }
 
 void write_laz_with_pdal(OutputFile& output, const Cloud& cloud, const las::Grid& grid) {

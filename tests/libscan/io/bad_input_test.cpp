@@ -86,7 +86,8 @@ TEST(BadInput, DamagedLazIsNotTakenForPoints) {
     const TempDir folder;
     write_cloud(folder / "a.laz", spiral(5000));
     std::string bytes = folder.read("a.laz");
-    EXPECT_THAT(error_of("a.laz", std::string(bytes).replace(107, 4, packed(60'000))), HasSubstr("promises 60,000 points"));
+    EXPECT_THAT(error_of("a.laz", std::string(bytes).replace(107, 4, packed(60'000))),
+                HasSubstr("promises 60,000 points"));
     EXPECT_THAT(error_of("a.laz", bytes.replace(bytes.size() / 3, 8, "damaged!")), HasSubstr("damaged"));
 }
 

@@ -87,7 +87,9 @@ TEST(Meshes, KeepShapeTextureAndAFarOriginInEveryFormat) {
 TEST(Meshes, OfVersionOneKeepTheirFilledTriangles) {
     for (const char* name : {"tests/samples/v1/filled.ply", "tests/samples/v1/filled.glb"}) {
         const Mesh mesh = std::get<Mesh>(read_scan(scan2scene::test::source_file(name)).geometry);
-        expect_same_corners(mesh, {.origin = {500'000, 0, 0}, .vertices = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}}, .triangles = {{0, 1, 2}, {0, 2, 3}}});
+        expect_same_corners(mesh, {.origin = {500'000, 0, 0},
+                                   .vertices = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}},
+                                   .triangles = {{0, 1, 2}, {0, 2, 3}}});
         EXPECT_THAT(mesh.filled, ElementsAre(0, 1)) << name;
     }
 }

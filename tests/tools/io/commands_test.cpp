@@ -88,7 +88,8 @@ TEST(Convert, RefusesAnOutputThatWouldLoseSomething) {
     const std::string wall = "mtllib room.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n";
     folder.write("wall.obj", wall);
     for (const auto& [output, message] : {std::pair{"./wall.obj", "would overwrite the input"},
-                                          {"room.obj", "would overwrite the input room.mtl"}, {"wall.las", "cannot hold a mesh"},
+                                          {"room.obj", "would overwrite the input room.mtl"},
+                                          {"wall.las", "cannot hold a mesh"},
                                           {"wall.usdz", "one of .ply, .glb"}}) {
         const Ran ran = run(folder, {"convert", "wall.obj", "-o", output});
         EXPECT_EQ(ran.status, 2);

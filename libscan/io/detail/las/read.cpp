@@ -65,7 +65,8 @@ std::uint64_t compressed_room(const Source& source, const Header& header) {
     std::uint64_t record = header.header_bytes;
     for (std::uint32_t i = 0; i < header.extra_records && record < header.first_point_byte; ++i) {
         if (load_at<std::uint16_t>(source, record + id_byte) == compression_record) {
-            return std::min(densest, chunks * load_at<std::uint32_t>(source, record + record_head_bytes + chunk_size_byte));
+            return std::min(densest,
+                            chunks * load_at<std::uint32_t>(source, record + record_head_bytes + chunk_size_byte));
         }
         record += record_head_bytes + load_at<std::uint16_t>(source, record + length_byte);
     }
@@ -74,7 +75,8 @@ std::uint64_t compressed_room(const Source& source, const Header& header) {
 
 /// The header's bounds, with a margin for writers that round them.
 Eigen::AlignedBox3d generous_bounds(const Source& source) {
-    const auto [most_x, least_x, most_y, least_y, most_z, least_z] = load_at<std::array<double, 6>>(source, offsetof(Header, bounds));
+    const auto [most_x, least_x, most_y, least_y, most_z, least_z] =
+        load_at<std::array<double, 6>>(source, offsetof(Header, bounds));
     const Eigen::Array3d least(least_x, least_y, least_z);
     const Eigen::Array3d most(most_x, most_y, most_z);
     const Eigen::Array3d margin = 1 + (most - least) / 50;
@@ -84,7 +86,8 @@ Eigen::AlignedBox3d generous_bounds(const Source& source) {
 void read_compressed(Source& source, Reading& reading, const Header& header, PointSink::Layout layout) {
     const std::uint64_t count = layout.count;
     if (count > compressed_room(source, header)) {
-        source.fail_damaged(fmt::format("the header promises {} points, which its data cannot hold", fmt::group_digits(count)));
+        source.fail_damaged(
+            fmt::format("the header promises {} points, which its data cannot hold", fmt::group_digits(count)));
     }
     layout.count = std::min(count, source.size());
     reading.points.start(source, layout);
@@ -98,7 +101,8 @@ void read_compressed(Source& source, Reading& reading, const Header& header, Poi
         if (found++ == 0) has_bounds = bounds.contains(position) && bounds.sizes().maxCoeff() > 2;
         const bool is_wild = has_bounds && !bounds.contains(position);
         if (is_wild && last_was_wild) {
-            source.fail_damaged(fmt::format("its data is damaged: point {} of {} lies outside the header's bounds", fmt::group_digits(found), fmt::group_digits(count)));
+            source.fail_damaged(fmt::format("its data is damaged: point {} of {} lies outside the header's bounds",
+                                            fmt::group_digits(found), fmt::group_digits(count)));
         }
         last_was_wild = is_wild;
     });
