@@ -33,6 +33,14 @@ template <class T>
     return value;
 }
 
+/// `bytes` must be as long as a T.
+template <class T>
+[[nodiscard]] T load(std::string_view bytes) {
+    T value{};
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
+    return value;
+}
+
 template <class T>
 [[nodiscard]] std::vector<T> load_all(std::string_view bytes) {
     std::vector<T> values(bytes.size() / sizeof(T));

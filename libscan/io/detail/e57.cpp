@@ -48,7 +48,7 @@ void check_self_contained(const Source& source, const std::string& xml) {
 }  // namespace
 
 void read_e57(Source& source, Reading& reading) {
-    const auto header = load<Header>(source.take(sizeof(Header)).data());
+    const auto header = load<Header>(source.take(sizeof(Header)));
     if (header.file_bytes > source.size()) source.fail_short(header.file_bytes, source.size(), "bytes");
     if (header.page_bytes != page_bytes) source.fail_damaged("its E57 header is damaged");
     const std::string xml = lower_case(read_xml(source, header));

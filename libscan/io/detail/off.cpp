@@ -7,7 +7,7 @@ namespace {
 
 std::uint32_t next_count(const Source& source, std::string_view& rest) {
     const double number = next_number(source, rest);
-    if (!(number >= 0 && number < UINT32_MAX))
+    if (std::isnan(number) || number < 0 || number >= UINT32_MAX)
         source.fail_on_line("a count or index is out of range; export the file again");
     return static_cast<std::uint32_t>(number);
 }

@@ -45,7 +45,7 @@ public:
     /// Moves past the next `count` bytes. Throws InputError if there are fewer.
     std::string_view take(std::size_t count) {
         if (window_.size() < count) require(count);
-        const std::string_view bytes(window_.data(), count);
+        const std::string_view bytes = window_.substr(0, count);
         window_.remove_prefix(count);
         return bytes;
     }

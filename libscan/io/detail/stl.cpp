@@ -26,7 +26,7 @@ std::optional<Rgb> facet_colour(std::uint16_t bits, bool is_materialise) {
 
 void read_binary(Source& source, MeshBuilder& builder) {
     const bool is_materialise = source.take(title_bytes).find("COLOR=") != std::string_view::npos;
-    const auto count = load<std::uint32_t>(source.take(4).data());
+    const auto count = load<std::uint32_t>(source.take(4));
     if (count > source.remaining() / facet_bytes)
         source.fail_short(count, source.remaining() / facet_bytes, "triangles");
     builder.positions.reserve(3 * std::size_t{count});

@@ -89,7 +89,7 @@ void read_with_assimp(const Source& source, Reading& reading, const char* extens
 
     Scene& scene = reading.scene = std::move(imported.scene);
     const double unit = imported.to_metres.linear().col(0).norm();
-    if (!(unit > 0 && unit < 1e6)) source.fail_damaged("its unit of length is out of range");
+    if (std::isnan(unit) || unit <= 0 || unit >= 1e6) source.fail_damaged("its unit of length is out of range");
     scale_lengths(scene, unit);
     const Transform turn = imported.to_metres * Eigen::Scaling(1 / unit);
     if (!turn.matrix().isIdentity()) move_roots(scene, turn);

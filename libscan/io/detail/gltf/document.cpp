@@ -83,7 +83,7 @@ Document::Document(Source& source, Reading& reading) : source_(source), reading_
 }
 
 void Document::read_container() {
-    const auto next_number = [&] { return load<std::uint32_t>(source_.take(4).data()); };
+    const auto next_number = [&] { return load<std::uint32_t>(source_.take(4)); };
     next_number();
     if (next_number() != 2) source_.fail("this is not glTF 2.0; export it as that, or as OBJ or PLY");
     const std::uint32_t length = next_number();

@@ -114,7 +114,7 @@ std::vector<Influence> read_influences(const Source& source, const Primitive& pr
         for (std::size_t i = 0; i < count; ++i) {
             for (std::size_t k = 0; k < 4; ++k) {
                 const float joint = joints.row(i)[k];
-                if (!(joint >= 0 && joint <= UINT16_MAX))
+                if (std::isnan(joint) || joint < 0 || joint > UINT16_MAX)
                     source.fail_damaged("a vertex follows a joint that does not exist");
                 add_weight(influences[i], static_cast<std::uint16_t>(joint), weights.row(i)[k]);
             }

@@ -209,7 +209,7 @@ private:
     }
 
     void read_columns() {
-        const auto [packed_size, size] = load<std::array<std::uint32_t, 2>>(source_.take(8).data());
+        const auto [packed_size, size] = load<std::array<std::uint32_t, 2>>(source_.take(8));
         if (size / header_.row_bytes < header_.points)
             source_.fail_short(header_.points, size / header_.row_bytes, "points");
         if (packed_size > source_.remaining()) source_.fail_short(packed_size, source_.remaining(), "bytes of points");

@@ -163,7 +163,8 @@ private:
     }
 
     [[nodiscard]] std::uint32_t to_index(double value) const {
-        if (!(value >= 0 && value < UINT32_MAX)) source_.fail_damaged(fmt::format("a face uses vertex {}", value));
+        if (std::isnan(value) || value < 0 || value >= UINT32_MAX)
+            source_.fail_damaged(fmt::format("a face uses vertex {}", value));
         return static_cast<std::uint32_t>(value);
     }
 

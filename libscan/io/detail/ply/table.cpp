@@ -1,5 +1,7 @@
 #include "libscan/io/detail/ply/table.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "libscan/io/detail/words.hpp"
@@ -122,7 +124,7 @@ void Rows::parse(const Read& read) {
     for (const Property& property : element_.properties) {
         starts_.push_back(values_.size());
         const double length = property.length_type ? read(*property.length_type) : 1;
-        if (!(length >= 0 && length <= limits::line_bytes)) {
+        if (std::isnan(length) || length < 0 || length > limits::line_bytes) {
             source_.fail_damaged(
                 fmt::format("{} {} has a list of length {}", excerpt(element_.name), done_ + 1, length));
         }

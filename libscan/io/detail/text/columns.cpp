@@ -164,7 +164,8 @@ void find_colour(const Rows& rows, std::size_t first, bool is_pts, Columns& colu
     if (starts.size() > 1 && starts[1] == start + 1) {  // Intensity then colour, or colour then alpha or intensity.
         const bool has_alpha = is_constant(rows, start + 3) && !is_constant(rows, start);
         const bool is_certain = is_pts || is_constant(rows, start) != is_constant(rows, start + 3);
-        if (is_pts || !(has_alpha || (!is_certain && 2 * spread(rows, start) < spread(rows, start + 1)))) ++start;
+        const bool colour_is_first = has_alpha || (!is_certain && 2 * spread(rows, start) < spread(rows, start + 1));
+        if (is_pts || !colour_is_first) ++start;
         if (!is_certain)
             columns.doubt = fmt::format("its colour is ambiguous, and is taken from columns {} to {}; {}", start + 1,
                                         start + 3, name_them);

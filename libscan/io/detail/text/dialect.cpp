@@ -27,7 +27,7 @@ bool may_part_thousands(std::string_view cell, std::size_t place, std::size_t le
     const std::size_t start = cell.substr(0, place).find_last_not_of(digits) + 1;
     const std::size_t end = std::min(cell.find_first_not_of(digits, place + length), cell.size());
     const bool is_first_group = cell.find_first_of(digits) == start;
-    return end == place + length + 3 && place > start && place - start <= 3 && !(is_first_group && cell[start] == '0');
+    return end == place + length + 3 && place > start && place - start <= 3 && (!is_first_group || cell[start] != '0');
 }
 
 /// Without marks between thousands, or spaces that a word processor has made unbreakable.
