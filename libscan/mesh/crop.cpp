@@ -126,6 +126,7 @@ bool cut_out(Mesh& mesh, const UprightBox& box) {
         slice(mesh, face, [&](const Triangle& triangle) { return cutter.may_touch(mesh, triangle); });
     }
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) keep.push_back(!cutter.contains(centroid(mesh, triangle)));
     if (std::ranges::count(keep, 0) == 0) return false;
     if (const std::optional<MeshPatch> floor = new_floor(mesh, cutter, keep)) add_patch(mesh, *floor);

@@ -103,6 +103,7 @@ Mesh isolate(Mesh mesh, const IsolateOptions& options) {
     std::vector<Piece> pieces = measure(mesh, numbers, outline, floor, margin);
     choose(pieces, outline, floor, margin);
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const std::uint32_t piece : numbers.of_triangle) keep.push_back(pieces[piece].is_kept);
     keep_triangles(mesh, keep);
     for (Vec3& vertex : mesh.vertices) {

@@ -25,6 +25,7 @@ std::string stamp_for(const std::string& key) {
 
 std::vector<std::string> file_names(const Recipe& recipe) {
     std::vector<std::string> names;
+    names.reserve(recipe.scans.size());
     for (const Source& source : recipe.scans) names.push_back(source.file.string());
     if (recipe.align_to) names.push_back(recipe.align_to->string());
     return names;

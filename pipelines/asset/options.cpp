@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include "libscan/core/error.hpp"
@@ -55,11 +56,9 @@ Eigen::AlignedBox3d parse_box(std::string_view text) {
     throw scan::InputError(fmt::format("the box \"{}\" is flat; give corners that differ along every axis", text));
 }
 
-ValueKind<Eigen::AlignedBox3d> box() {
-    return {"BOX", parse_box, [](const Eigen::AlignedBox3d& shown) {
-                const Eigen::Vector3d& low = shown.min();
-                const Eigen::Vector3d& high = shown.max();
-                return fmt::format("{},{},{},{},{},{}", low.x(), low.y(), low.z(), high.x(), high.y(), high.z());
+ValueKind<std::optional<Eigen::AlignedBox3d>> box() {
+    return {"BOX", parse_box, [](const std::optional<Eigen::AlignedBox3d>& shown) {
+                return fmt::format("{},{}", fmt::join(shown->min(), ","), fmt::join(shown->max(), ","));
             }};
 }
 

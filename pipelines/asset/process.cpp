@@ -5,13 +5,13 @@
 
 namespace scan2scene {
 
-Asset process(const Recipe& request, Progress& progress) {
+Asset process(const Recipe& request, const ScanReader& read, Progress& progress) {
     if (request.scans.empty()) throw scan::InputError("there is no scan to process; name at least one");
     Recipe recipe = request;
     const AssetOptions& options = recipe.options = with_preset(request.options);
     Asset asset;
     Journal journal(asset, progress);
-    Stages stages(recipe, gather(recipe, asset, journal), asset, journal);
+    Stages stages(recipe, gather(recipe, read, asset, journal), asset, journal);
     const auto run = [&](std::string_view name, void (Stages::*stage)()) {
         journal.stage(name, recipe.scans.front().file, [&] { (stages.*stage)(); });
     };
@@ -34,6 +34,10 @@ Asset process(const Recipe& request, Progress& progress) {
                      "no normal map is baked, as that needs a texture; give a scan with colour, without --no-texture");
     }
     return asset;
+}
+
+Asset process(const Recipe& recipe, Progress& progress) {
+    return process(recipe, scan::read_scan, progress);
 }
 
 }  // namespace scan2scene

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "pipelines/asset/memory_cap.hpp"
 #include "pipelines/asset/repairing.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"
@@ -42,6 +43,7 @@ public:
         options.add("output", output_, value::path(), "The asset: .glb, .fbx, .obj or .ply").short_flag('o').required();
         options.add("align-to", recipe_.align_to, value::path(), "Keep the coordinates of this earlier scan's asset");
         scan2scene::declare(options, recipe_.options);
+        options.add("memory", memory_, value::bytes(), "Stay within this much, using fewer points if need be");
     }
 
     Outcome run(Progress& progress) override {
@@ -51,7 +53,21 @@ public:
         const bool has_nodes = wanted.lods > 0 || wanted.collision > Collision::none;
         check_scan_output(output_, has_nodes ? scan::Content::scene : scan::Content::mesh, inputs_);
 
-        Asset asset = process(recipe_, progress);
+        Outcome outcome;
+        const auto finish = [&](Asset asset) { outcome = write(std::move(asset), progress); };
+        if (memory_) {
+            if (*memory_ < least_memory_cap)
+                throw scan::InputError("--memory: that is too little to work in; give 256M or more");
+            cap_memory(*memory_);
+            process_within(*memory_, recipe_, progress, finish);
+        } else {
+            finish(process(recipe_, progress));
+        }
+        return outcome;
+    }
+
+private:
+    Outcome write(Asset asset, Progress& progress) const {
         Outcome outcome{figures(asset), fmt::format("{}: {}", output_.string(), summary(asset))};
         progress.stage("write");
         const auto start = std::chrono::steady_clock::now();
@@ -61,10 +77,10 @@ public:
         return outcome;
     }
 
-private:
     std::vector<std::filesystem::path> inputs_;
     std::filesystem::path output_;
     Recipe recipe_;
+    std::optional<std::size_t> memory_;
 };
 
 const Registration<Process> registration{"process",

@@ -148,6 +148,7 @@ std::size_t remove_tangles(Mesh& mesh, Edges& edges, Metres max_width) {
         return is_tangled[vertex] && extents[tangles.find(vertex)].diagonal().norm() <= max_width;
     };
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) keep.push_back(std::ranges::none_of(triangle, is_in_small_tangle));
     return std::ranges::count(keep, 1) == 0 ? 0 : keep_and_relink(mesh, edges, keep);
 }

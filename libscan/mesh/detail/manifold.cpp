@@ -114,6 +114,7 @@ void part_middles(Mesh& mesh, const std::vector<std::vector<Side>>& crowds) {
 /// Keeps one pair of triangles at each edge, and no sliver.
 void drop_surplus(Mesh& mesh, const std::vector<std::vector<Side>>& crowds) {
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const auto& [a, b, c] : mesh.triangles) {
         keep.push_back(!is_sliver(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]));
     }

@@ -18,6 +18,7 @@ int side_of(const Plane& plane, const Vec3& point) {
 
 void slice(Mesh& mesh, const Plane& plane, const std::function<bool(const Triangle&)>& where) {
     std::vector<std::int8_t> sides;
+    sides.reserve(mesh.vertices.size());
     for (const Vec3& vertex : mesh.vertices) sides.push_back(static_cast<std::int8_t>(side_of(plane, vertex)));
     const auto crosses = [&](Side side) { return sides[tail(mesh, side)] * sides[head(mesh, side)] < 0; };
     const auto share_along = [&](Side side) {
@@ -53,6 +54,7 @@ bool is_in_front(const Mesh& mesh, const Triangle& triangle, const Plane& plane)
 Mesh clip(Mesh mesh, const Plane& plane) {
     slice(mesh, plane);
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) keep.push_back(is_in_front(mesh, triangle, plane));
     keep_triangles(mesh, keep);
     return mesh;

@@ -14,8 +14,8 @@ struct Input {
     scan::Transform from_file = scan::Transform::Identity();
 };
 
-Input read(const Source& source, Journal& journal) {
-    scan::Scan loaded = journal.stage("read", [&] { return scan::read_scan(source.file); });
+Input read(const Source& source, const ScanReader& reader, Journal& journal) {
+    scan::Scan loaded = journal.stage("read", [&] { return reader(source.file); });
     for (const std::string& warning : loaded.warnings) journal.warn(warning);
     return {source, std::move(loaded.geometry), loaded.up_hint};
 }
@@ -71,11 +71,11 @@ Input join(const std::vector<Input>& inputs, std::size_t first, const AssetOptio
 
 }  // namespace
 
-Geometry gather(const Recipe& recipe, Asset& asset, Journal& journal) {
+Geometry gather(const Recipe& recipe, const ScanReader& reader, Asset& asset, Journal& journal) {
     std::vector<Input> inputs;
-    if (recipe.align_to) inputs.push_back(read({*recipe.align_to}, journal));
+    if (recipe.align_to) inputs.push_back(read({*recipe.align_to}, reader, journal));
     const std::size_t first = inputs.size();
-    for (const Source& source : recipe.scans) count(inputs.emplace_back(read(source, journal)).geometry, asset);
+    for (const Source& source : recipe.scans) count(inputs.emplace_back(read(source, reader, journal)).geometry, asset);
 
     // The first scan, or the earlier one, decides the frame: a zone stays where it is when a scan is added.
     const scan::Levelling levelling = to_metres(inputs.front(), recipe.options, journal);

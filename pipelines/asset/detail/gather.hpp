@@ -4,7 +4,7 @@
 
 #include "libscan/core/cloud.hpp"
 #include "pipelines/asset/detail/journal.hpp"
-#include "pipelines/asset/recipe.hpp"
+#include "pipelines/asset/detail/scan_reader.hpp"
 
 namespace scan2scene {
 
@@ -12,6 +12,6 @@ using Geometry = std::variant<scan::Cloud, scan::Mesh>;
 
 /// Reads a recipe's scans, aligns and merges them, and stands the result on its floor. Sets the asset's `transform`,
 /// `has_floor`, `points_in` and `triangles_in`.
-[[nodiscard]] Geometry gather(const Recipe& recipe, Asset& asset, Journal& journal);
+[[nodiscard]] Geometry gather(const Recipe& recipe, const ScanReader& reader, Asset& asset, Journal& journal);
 
 }  // namespace scan2scene

@@ -47,6 +47,7 @@ inline scan::Vec3 middle_of(const scan::Mesh& mesh, const scan::Triangle& triang
 /// Without the triangles whose middles pass the test.
 inline scan::Mesh punched(const scan::Mesh& mesh, const std::function<bool(const scan::Vec3&)>& is_in_hole) {
     std::vector<std::uint8_t> keep;
+    keep.reserve(mesh.triangles.size());
     for (const scan::Triangle& triangle : mesh.triangles) keep.push_back(!is_in_hole(middle_of(mesh, triangle)));
     return select_triangles(mesh, keep);
 }

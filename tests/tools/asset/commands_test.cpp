@@ -70,6 +70,19 @@ TEST(ProcessCommand, RefusesBadUsageBeforeWriting) {
     EXPECT_FALSE(std::filesystem::exists(folder / "a.ply"));
 }
 
+TEST(ProcessCommand, KeepsItsMemoryCap) {
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+    GTEST_SKIP() << "AddressSanitizer ends the program when it cannot map memory";
+#endif
+    const TempDir folder;
+    write_room(folder);
+    EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "a.glb", "--memory", "100M"}).status, 2);
+    EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "a.glb", "--memory", "256M"}).status, 0);
+    const Ran heavy = run(folder, {"process", "room.ply", "-o", "b.glb", "--memory", "256M", "--remesh-edge", "7mm"});
+    EXPECT_EQ(heavy.status, 3);
+    EXPECT_THAT(heavy.err, HasSubstr("room.ply: the work does not fit in 256 MB"));
+}
+
 TEST(RealScans, TheChairIsMendedAndStillThere) {
     SKIP_WITHOUT_SHARED();
     const TempDir folder;
