@@ -57,6 +57,7 @@ Input join(const std::vector<Input>& inputs, std::size_t first, const AssetOptio
                                                                       .up = options.up,
                                                                       .up_hint = input.up_hint,
                                                                       .hint = {input.source.at, input.source.turn}});
+        added.is_rescan = first > 0 && scans.size() > first;
         std::visit([&](const auto& held) { added.surface = &held; }, input.geometry);
     }
     std::vector<scan::Alignment> alignments = scan::align(scans);
