@@ -76,12 +76,11 @@ Value whole_number(const Token& token) {
     std::string_view text = token.text;
     if (text.starts_with('+')) text.remove_prefix(1);
     Value value = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, value);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc::result_out_of_range) {
         fail(token, token.shown() + " does not fit in 32 bits; keep between -2147483648 and 2147483647");
     }
-    if (error != std::errc() || end != last) {
+    if (error != std::errc() || end != text.data() + text.size()) {
         fail(token, "expected a whole number, not " + token.shown() + "; count in a smaller unit if need be");
     }
     return value;

@@ -43,9 +43,9 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
 
 std::string from_windows_1252(std::string_view bytes) {
     // Bytes 0x80 to 0x9F; the rest are their own code points.
-    constexpr std::u16string_view upper =
-        u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
-        u"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
+    constexpr std::u32string_view upper =
+        U"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D\uFFFD"
+        U"\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD\u017E\u0178";
     std::string text;
     for (std::size_t at = 0; at < bytes.size(); ++at) {
         const char32_t code = byte_at(bytes, at);

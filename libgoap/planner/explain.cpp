@@ -1,5 +1,6 @@
 #include "planner/explain.hpp"
 
+#include <cstdlib>
 #include <set>
 
 #include "language/wording.hpp"

@@ -8,16 +8,6 @@
 namespace goap {
 namespace {
 
-/// All that a solve depends on.
-struct Question {
-    std::vector<Value> facts;
-    std::vector<Condition> goal;
-    std::vector<Cost> costs;
-    const Goal* named = nullptr;  ///< If the goal is just this one's.
-
-    [[nodiscard]] Problem problem() const { return {facts, goal, costs}; }
-};
-
 std::vector<Cost> costs_for(const Domain& domain, const std::string& role) {
     std::vector<Cost> costs(domain.actions.size(), forbidden);
     if (role.empty()) {
@@ -39,6 +29,16 @@ std::string_view trimmed(std::string_view text) {
 }  // namespace
 
 struct Planner::Parts {
+    /// All that a solve depends on.
+    struct Question {
+        std::vector<Value> facts;
+        std::vector<Condition> goal;
+        std::vector<Cost> costs;
+        const Goal* named = nullptr;  ///< If the goal is just this one's.
+
+        [[nodiscard]] Problem problem() const { return {facts, goal, costs}; }
+    };
+
     Parts(const Domain& source, const PlannerOptions& options)
         : domain(source),
           role(options.role),
@@ -93,7 +93,7 @@ void Planner::set(std::string_view effects) {
 
 void Planner::want(std::string_view conditions_or_goal) {
     const Domain& domain = parts_->domain;
-    Question& next = parts_->next;
+    Parts::Question& next = parts_->next;
     const bool is_name = conditions_or_goal.find_first_of("=<>") == std::string_view::npos;
     const std::string_view name = trimmed(conditions_or_goal);
     if (is_name && !find(domain.goals, name) && find(domain.variables, name)) {

@@ -77,7 +77,10 @@ bool Reach::might_hold(std::span<const Condition> conditions) {
     for (const Condition& condition : conditions) {
         for_variables(condition, [&](Index variable) { locals_[variable] = ranges_[variable]; });
     }
-    return narrow(conditions);
+    // A comparison of two variables can use the bounds that later conditions give, so it takes a second pass.
+    const bool relates =
+        std::ranges::any_of(conditions, [](const Condition& each) { return each.operand.variable.has_value(); });
+    return narrow(conditions) && (!relates || narrow(conditions));
 }
 
 /// Leaves the action's results in `locals_`; false if it cannot apply.

@@ -116,7 +116,7 @@ void Cast::find_missing_parts() {
             for (const Partner& partner : domain_.actions[lead].partners) {
                 for (const Index part : {lead, partner.action}) {
                     // An action that cannot be done for its own requirements' sake is the planner's to explain.
-                    if (lack && !(*lack == part && doers[part].empty())) missing[part] = lack;
+                    if (lack && (*lack != part || !doers[part].empty())) missing[part] = lack;
                     if (!lack) staged[part] = 1;
                 }
             }

@@ -292,7 +292,7 @@ void expect_places_add_up(const Game& game, Index tag) {
     }
     const Value free = game.runtime.get("Free" + name);
     ASSERT_THAT(places - free, testing::AllOf(testing::Ge(held), testing::Le(held + maybe_held)));
-    ASSERT_TRUE(free >= 0 && !(queue && free > 0));
+    ASSERT_TRUE(queue ? free == 0 : free >= 0);
 }
 
 TEST(Runtime, NoPlaceIsEverHeldTwiceOrLost) {

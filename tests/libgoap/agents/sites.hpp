@@ -33,6 +33,7 @@ inline Site factory_site(Index scale) {
         {"Restaurant", 8}, {"Foundry", 1},   {"Department", 1}, {"Press", 1},       {"Cnc", 1},
         {"Department", 1}, {"Welding", 1},   {"Assembly", 1},   {"Department", 1},  {"Storage", 2}};
     std::vector<Spot> spots;
+    spots.reserve(rooms.size());
     for (const auto& [tag, capacity] : rooms) {
         spots.push_back(
             {tag + std::to_string(spots.size()), tag, 3.0 * static_cast<double>(spots.size()), capacity * scale});

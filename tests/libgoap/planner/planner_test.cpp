@@ -216,6 +216,9 @@ TEST(WhyNot, SettlesCountersWithoutSearching) {
     const Answer bound = answer("VariableList N; Action Add Requirements N < 1000000; Effects N += 1;", "N > 2000000");
     EXPECT_EQ(bound.expansions, 0U);
     EXPECT_THAT(bound.why, HasSubstr("never gets above 1000000"));
+    const Answer apart =
+        answer("VariableList X; Y; Action A Effects X += 2; Action B Effects Y += 2;", "X == Y; X > 100; Y < 50");
+    EXPECT_EQ(apart.status, Status::impossible);
 }
 
 TEST(WhyNot, FindsHowFarALimitedSupplyGoes) {
