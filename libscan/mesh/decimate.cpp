@@ -1,6 +1,7 @@
 #include "libscan/mesh/decimate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/detail/collapser.hpp"
@@ -50,7 +51,7 @@ Decimated within_error(Mesh surface, Metres max_error, CollapseOptions collapse)
 Decimated to_count(Mesh surface, const CollapseOptions& collapse, bool measure) {
     // Quadrics fit well as long as each vertex stands for few others, and a last fit would take longer than they did.
     constexpr std::size_t least_ratio_to_fit = 5;
-    constexpr std::size_t most_samples_per_triangle = 6;
+    constexpr std::size_t most_samples_per_triangle = 4;
     const bool fits = surface.triangles.size() / least_ratio_to_fit >= collapse.triangles;
     if (!fits && !measure) return {collapse_edges(std::move(surface), collapse), {}};
 
@@ -71,8 +72,9 @@ Decimated decimate(const Mesh& mesh, const DecimateOptions& options) {
     if (!options.triangles && !options.max_error) throw InputError("no limit to decimate to; give a count or an error");
     if (options.max_error && !(*options.max_error > 0)) throw InputError("the error to decimate to must be above 0");
     Mesh surface = bare_surface(mesh);
-    const auto has_area = [&](const Triangle& triangle) { return !area_normal(surface, triangle).isZero(0); };
-    if (std::ranges::none_of(surface.triangles, has_area)) {
+    const double surface_area = area(surface);
+    if (!std::isfinite(surface_area)) throw InputError("the mesh is too large to decimate; export it in metres");
+    if (surface_area == 0) {
         throw InputError("no triangle has an area, so there is nothing to decimate; export the mesh again");
     }
     const CollapseOptions collapse{.triangles = options.triangles.value_or(0),

@@ -30,7 +30,8 @@ BakeOptions bake_options_of(const Mesh& mesh, bool normal_map) {
 }  // namespace
 
 std::vector<Mesh> make_lods(const Mesh& mesh, const LodOptions& options) {
-    if (!(options.ratio > 0 && options.ratio < 1)) throw InputError("the ratio between levels must be between 0 and 1");
+    const bool shrinks = options.ratio > 0 && options.ratio < 1;
+    if (!shrinks) throw InputError("the ratio between levels must be between 0 and 1");
     std::optional<BakeOptions> baking;
     if (is_textured(mesh)) baking = bake_options_of(mesh, options.normal_map);
     std::vector<Mesh> levels;

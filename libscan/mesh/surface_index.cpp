@@ -98,8 +98,12 @@ struct SurfaceIndex::Tree {
         mesh.vertices = source.vertices;
         mesh.vertices.emplace_back(Vec3::Zero());  // Embree reads 16 bytes at each vertex.
         mesh.triangles = source.triangles;
-        rtcSetSceneFlags(scene.get(),
-                         RTC_SCENE_FLAG_DYNAMIC | RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+        // A dynamic scene of low quality is built by sorting, many times faster; a compact one takes half the memory.
+        constexpr std::size_t many_triangles = 500'000;
+        const RTCSceneFlags size =
+            mesh.triangles.size() > many_triangles ? RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_NONE;
+        rtcSetSceneFlags(scene.get(), size | RTC_SCENE_FLAG_DYNAMIC | RTC_SCENE_FLAG_ROBUST |
+                                          RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
         rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
         if (!mesh.triangles.empty()) attach_triangles();
         rtcCommitScene(scene.get());

@@ -10,7 +10,8 @@ namespace scan {
 
 struct BakeOptions {
     /// The longest side of an atlas, in pixels, from 64 to 16,384. Given alone, it asks for one atlas, with texels as
-    /// coarse as that takes. Default: 4,096, and as many atlases as the texel size needs.
+    /// coarse as that takes, unless it has no room for 8 x 8 pixels a chart. Default: 4,096, and as many atlases as the
+    /// texel size needs.
     std::optional<int> texture_size;
     std::optional<Metres> texel;  ///< A texel's side on the surface. Default: as fine as the source's detail.
     bool normal_map = false;      ///< Also bake the source's relief.

@@ -52,9 +52,4 @@ struct Nearest {
     return {{0, 1 - along_bc, along_bc}, to_bc};
 }
 
-[[nodiscard]] inline Nearest nearest_on_triangle(const Vec3& spot, const Mesh& mesh, const Triangle& triangle) {
-    return nearest_on_triangle(spot, mesh.vertices[triangle[0]], mesh.vertices[triangle[1]],
-                               mesh.vertices[triangle[2]]);
-}
-
 }  // namespace scan

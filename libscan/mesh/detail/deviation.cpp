@@ -19,7 +19,7 @@ constexpr float quiet_share = 0.25F;
 constexpr double area_samples = 100'000;
 
 /// How many of the furthest samples are moved uphill.
-constexpr std::size_t climbers = 300;
+constexpr std::size_t climbers = 128;
 
 struct Sample {
     std::uint32_t triangle;
@@ -90,7 +90,7 @@ public:
     [[nodiscard]] Sample climb(Sample best) const {
         constexpr int most_rounds = 24;
         float step = 0.25F;
-        for (int round = 0; round < most_rounds && step > 1e-3F; ++round) {
+        for (int round = 0; round < most_rounds && step > 3e-3F; ++round) {
             const Sample start = best;
             for (int way = 0; way < 6; ++way) {
                 const int source = way / 2;

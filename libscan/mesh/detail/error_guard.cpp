@@ -48,7 +48,8 @@ const Home* find_home(const std::vector<Home>& homes, const Vec3& witness, float
     for (const Home& home : homes) {
         const Eigen::Vector4f local = home.to_local * offset;
         const float outside = std::max({-local[0], -local[1], local[0] + local[1] - 1});
-        if (!(std::abs(local[2]) <= limit && outside < least_outside)) continue;
+        const bool is_likelier = std::abs(local[2]) <= limit && outside < least_outside;
+        if (!is_likelier) continue;
         if (outside <= 0) return &home;
         least_outside = outside;
         likeliest = &home;

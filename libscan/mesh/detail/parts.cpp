@@ -68,9 +68,7 @@ Part all_triangles(const Mesh& mesh) {
 
 std::vector<Part> split_evenly(const Mesh& mesh, Part part, std::size_t count, std::span<const float> weights) {
     count = std::min(count, part.size());
-    std::vector<Part> parts;
-    if (count == 1) parts.push_back(std::move(part));
-    if (count <= 1) return parts;
+    if (count <= 1) return std::vector(count, part);
 
     const std::array counts{count / 2, count - count / 2};
     std::array<Part, 2> sides;

@@ -119,7 +119,8 @@ private:
         const Vec3 across = chart.across / patch.texel;
         const Vec3 down = chart.down / patch.texel;
         const Vec2 size = Eigen::Vector2i(owners.width, owners.height).cast<float>();
-        std::vector<Hit> found;
+        thread_local std::vector<Hit> found;
+        found.clear();
         for (const std::uint32_t bucket : buckets) {
             for (PointGrid::Point& point : grid.points(bucket)) {
                 const Vec3 offset = point.position - chart.corner;
@@ -132,16 +133,18 @@ private:
                 const float height = offset.dot(plane.head<3>()) + plane.w();
                 if (!(std::abs(height) < fit_.reach)) continue;
                 if (owner < Owners::in_padding) lower(point.claim, static_cast<std::uint8_t>(claim_for(height)));
-                if (hits != nullptr)
-                    found.emplace_back(Vec2(x, y), height, static_cast<std::uint32_t>(&point - grid.points().data()));
+                const auto index = static_cast<std::uint32_t>(&point - grid.points().data());
+                if (hits != nullptr) found.emplace_back(Vec2(x, y), height, index);
             }
         }
-        if (hits != nullptr) *hits = std::move(found);
+        if (hits != nullptr) *hits = found;
     }
 
     /// The points that colour a patch: those that are its own, in the layer that is nearest to it.
     [[nodiscard]] std::vector<Hit> own_hits(const Patch& patch, const PointGrid& grid, std::vector<Hit> hits) const {
+        // Claims that differ by no more than the scan's noise are a tie, as are those of neighbours at a seam.
         const float tie = 1 + claim_for(3 * fit_.closeness + 0.05F * fit_.spacing);
+        // The nearest layer is found in areas of four spacings a side, which seldom lack a point of it.
         const float areas_per_texel = std::min(1.0F, patch.texel / (4 * fit_.spacing));
         const auto area_along = [&](float texels) { return static_cast<int>(texels * areas_per_texel); };
         Grid<float> nearest(area_along(patch.width()) + 1, area_along(patch.height()) + 1, fit_.reach);
@@ -153,6 +156,7 @@ private:
             return claim_for(hit.height) > static_cast<float>(grid.points()[hit.point].claim) + tie;
         });
         for (const Hit& hit : hits) nearest_at(hit) = std::min(nearest_at(hit), std::abs(hit.height));
+        // A layer is as thick as the noise, and thicker where the mesh has left it and slopes against it.
         const float layer = std::max(fit_.spacing, 10 * fit_.closeness);
         std::erase_if(hits, [&](const Hit& hit) { return std::abs(hit.height) > 1.5F * nearest_at(hit) + layer; });
         return hits;

@@ -156,8 +156,8 @@ private:
                                                    std::span<const std::uint32_t, 3> likely) const {
         for (std::size_t i = 0; i < likely.size(); ++i) {
             if (i > 0 && likely[i] == likely[i - 1]) continue;
-            if (const auto weights = finder_->find_on(likely[i], spot, normal))
-                return SurfacePoint{likely[i], *weights};
+            const auto weights = finder_->find_on(likely[i], spot, normal);
+            if (weights) return SurfacePoint{likely[i], *weights};
         }
         return finder_->find_along(spot, normal);
     }

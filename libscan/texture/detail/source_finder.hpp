@@ -32,10 +32,12 @@ public:
         const Vec3 sideways = normal.cross(ac);
         const float inverse = 1 / ab.dot(sideways);
         const float u = offset.dot(sideways) * inverse;
-        if (!(u >= 0 && u <= 1 && inverse * facing_ < 0)) return {};
+        const bool may_hit = u >= 0 && u <= 1 && inverse * facing_ < 0;
+        if (!may_hit) return {};
         const Vec3 lever = offset.cross(ab);
         const float v = normal.dot(lever) * inverse;
-        if (!(v >= 0 && u + v <= 1 && std::abs(ac.dot(lever) * inverse) <= reach_)) return {};
+        const bool hits = v >= 0 && u + v <= 1 && std::abs(ac.dot(lever) * inverse) <= reach_;
+        if (!hits) return {};
         return Vec3(1 - u - v, u, v);
     }
 

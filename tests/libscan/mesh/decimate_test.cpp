@@ -178,6 +178,7 @@ TEST(Decimate, GivesTheSameMeshOnOneThread) {
 TEST(Decimate, RefusesNoLimitAndNoSurface) {
     EXPECT_THROW((void)decimate(flat(2), {}), InputError);
     EXPECT_THROW((void)decimate(Mesh(), {.triangles = 10}), InputError);
+    EXPECT_THROW((void)decimate(ball_mesh(1e20F, 2), {.triangles = 10}), InputError);
     const Mesh line{.vertices = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, .triangles = {{0, 1, 2}}};
     EXPECT_THROW((void)decimate(line, {.triangles = 10}), InputError);
 }

@@ -139,6 +139,7 @@ TEST(Bake, UsesSeveralCompactAtlasesWhereOneWillNotDo) {
     for (std::uint32_t atlas = 0; atlas < baked.mesh.materials.size(); ++atlas) {
         EXPECT_TRUE(again.materials.at(atlas).texture->bytes == baked.mesh.materials[atlas].texture->bytes);
         std::vector<std::uint8_t> is_in_atlas;
+        is_in_atlas.reserve(baked.mesh.material_ids.size());
         for (const std::uint32_t id : baked.mesh.material_ids) is_in_atlas.push_back(id == atlas);
         EXPECT_LT(bounds(select_triangles(baked.mesh, is_in_atlas)).sizes().x(), 3);
     }
@@ -166,6 +167,7 @@ TEST(Bake, FillsWhatWasNotScannedFromItsSurroundings) {
     const Paint plain = [](const Vec3&, const Vec3&) { return red; };
     const Cloud cloud = scanned(box, plain, 20'000);
     std::vector<std::uint8_t> seen;
+    seen.reserve(cloud.points.size());
     for (const Vec3& point : cloud.points)
         seen.push_back(point.y() > 0.6F && (point - Vec3(0.5F, 1, 0.5F)).norm() > 0.3F);
     const Baked baked = bake(box, select_points(cloud, seen));
@@ -243,7 +245,8 @@ TEST(Bake, CopesWithTriangleSoup) {
     for (int trial = 0; trial < 25; ++trial) {
         Mesh soup;
         const auto coordinate = [&] { return static_cast<float>(random() % 3); };
-        for (int i = 0; i < 12; ++i) soup.vertices.push_back({coordinate(), coordinate(), coordinate()});
+        soup.vertices.resize(12);
+        for (Vec3& vertex : soup.vertices) vertex = {coordinate(), coordinate(), coordinate()};
         soup.colours.assign(12, red);
         const auto corner = [&] { return static_cast<std::uint32_t>(random() % 12); };
         for (int i = 0; i < 40; ++i) soup.triangles.push_back({corner(), corner(), corner()});
