@@ -20,8 +20,8 @@ bool runs_in_github_actions() {
 }  // namespace
 
 void VerdictOutput::declare(OptionSet& options) {
-    options.add("junit", junit_, value::path(), "Write the findings as JUnit XML too.");
-    options.add_switch("github", github_, "Print GitHub annotations on stderr, as is done in GitHub Actions anyway.");
+    options.add("junit", junit_, value::path(), "Write the findings as JUnit XML too");
+    options.add_switch("github", github_, "Print GitHub annotations on stderr, as is done in GitHub Actions anyway");
 }
 
 void VerdictOutput::check() const {

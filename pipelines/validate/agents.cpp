@@ -115,7 +115,7 @@ private:
     void report_troubles(const goap::Shift& shift, std::uint64_t seed) {
         if (!shift.cycles.empty()) {
             const goap::Location& location = domain_.goals[shift.cycles.front().goal].location;
-            throw scan::InputError(fmt::format("{}:{}: {}; give one of its actions a Duration", location.file,
+            throw scan::InputError(fmt::format("{}:{}: {}", location.file,
                                                location.line, shift.cycles.front().message));
         }
         for (const goap::Deadlock& deadlock : shift.deadlocks) report_deadlock(deadlock, seed);

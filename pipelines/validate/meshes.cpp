@@ -19,13 +19,14 @@ std::optional<Finding> defects_of(scan::Mesh shape, const std::string& name) {
     struct Kind {
         const char* key;
         const char* noun;
+        const char* located;  ///< Which of several has its place given.
         const scan::Flaws& flaws;
     };
     const scan::Inspection found = scan::inspect(scan::weld(std::move(shape), {.keep_collapsed = true}));
-    const std::array<Kind, 4> kinds{{{"non_manifold_edges", "non-manifold edge", found.non_manifold_edges},
-                                     {"flipped_edges", "flipped edge", found.flipped_edges},
-                                     {"degenerate_triangles", "degenerate triangle", found.degenerate_triangles},
-                                     {"holes", "hole", found.holes}}};
+    const std::array<Kind, 4> kinds{{{"non_manifold_edges", "non-manifold edge", ", one", found.non_manifold_edges},
+                                     {"flipped_edges", "flipped edge", ", one", found.flipped_edges},
+                                     {"degenerate_triangles", "degenerate triangle", ", one", found.degenerate_triangles},
+                                     {"holes", "hole", ", the largest", found.holes}}};
     Finding finding = make_finding(Code::mesh_defect, name, "",
                                    "`scan2scene repair` mends faces and small holes; large holes need another scan");
     std::vector<std::string> counts;
@@ -35,7 +36,7 @@ std::optional<Finding> defects_of(scan::Mesh shape, const std::string& name) {
         counts.push_back(counted(kind.flaws.count, kind.noun));
         if (!kind.flaws.place) continue;
         counts.back() +=
-            fmt::format("{} at {}", kind.flaws.count > 1 ? ", the largest" : "", place_text(*kind.flaws.place));
+            fmt::format("{} at {}", kind.flaws.count > 1 ? kind.located : "", place_text(*kind.flaws.place));
         if (!finding.position) finding.position = kind.flaws.place;
     }
     if (counts.empty()) return std::nullopt;

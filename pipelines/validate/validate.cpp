@@ -50,32 +50,42 @@ std::uint64_t bytes_with_companions(const path& file) {
     return total;
 }
 
-/// Renames the layout's and the behaviour's files, which were named from `old_base`, from `new_base`.
-void rebase(Validation& validation, const path& old_base, const path& new_base) {
+/// Gives the layout's and the behaviour's files the names that `renamed` makes of them.
+template <class Rename>
+void rename_files(Validation& validation, const Rename& renamed) {
     const auto rename = [&](std::string& file) {
-        if (file.empty() || file.starts_with(builtin_prefix)) return;
-        std::error_code error;
-        const path renamed = std::filesystem::proximate(std::filesystem::absolute(old_base / file),
-                                                        std::filesystem::absolute(new_base), error);
-        if (!error) file = renamed.string();
+        if (!file.empty() && !file.starts_with(builtin_prefix)) file = renamed(path(file)).string();
     };
     rename(validation.world.source.file);
     for (SourceText& source : validation.world.behaviour) rename(source.file);
     for (Finding& finding : validation.report.findings) rename(finding.file);
 }
 
+/// The way to `file` from `folder`; `file` itself if there is none.
+path seen_from(const path& folder, const path& file) {
+    std::error_code error;
+    const path way = std::filesystem::proximate(std::filesystem::absolute(file), std::filesystem::absolute(folder), error);
+    return error ? file : way;
+}
+
+/// From the working folder, unless that is a long way round.
+path for_messages(const path& file) {
+    const path way = seen_from(".", file);
+    return way.string().starts_with("../../") ? std::filesystem::absolute(way).lexically_normal() : way;
+}
+
 }  // namespace
 
 void declare(OptionSet& options, CheckOptions& checks) {
-    options.add_switch("strict", checks.strict, "Fail on warnings too.");
+    options.add_switch("strict", checks.strict, "Fail on warnings too");
     options.add("severity", checks.severities, severity_override(),
-                "Make a finding's code an error or a warning, or ignore it.");
+                "Make a finding's code an error or a warning, or ignore it");
     options.add("max-triangles", checks.budgets.max_triangles, value::count(),
-                "The most triangles that may be visible.");
-    options.add("max-texture", checks.budgets.max_texture, value::count(), "The most pixels along a texture's side.");
+                "The most triangles that may be visible");
+    options.add("max-texture", checks.budgets.max_texture, value::count(), "The most pixels along a texture's side");
     options.add("max-bytes", checks.budgets.max_bytes, value::bytes(),
-                "The largest file, with any textures beside it.");
-    options.add("max-size", checks.budgets.max_size, value::length(), "The greatest length, width or height.");
+                "The largest file, with any textures beside it");
+    options.add("max-size", checks.budgets.max_size, value::length(), "The greatest length, width or height");
 }
 
 std::optional<path> built_folder(const path& input) {
@@ -94,7 +104,7 @@ Validation open_folder(const path& folder, Progress& progress) {
     Validation validation{.world = read_world(folder / world_file)};
     World& world = validation.world;
     if (world.source.file.empty()) world.source.file = world_file;
-    rebase(validation, folder, ".");
+    rename_files(validation, [&](const path& file) { return for_messages(folder / file); });
     validation.domain = parse_behaviour(world);
     validation.scene = load_scene(folder / world.scene, progress);
     follow_zone_nodes(validation.scene, (folder / world.scene).string(), world, progress);
@@ -102,7 +112,7 @@ Validation open_folder(const path& folder, Progress& progress) {
 }
 
 void refer_from(const path& folder, Validation& validation) {
-    rebase(validation, ".", folder);
+    rename_files(validation, [&](const path& file) { return seen_from(folder, file); });
 }
 
 scan::Navmesh make_navmesh(scan::Mesh geometry, const World& world) {

@@ -10,15 +10,15 @@ namespace {
 class Build final : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("layout", options_.layout, value::path("LAYOUT"), "The layout, in YAML.").positional();
+        options.add("layout", options_.layout, value::path("LAYOUT"), "The layout, in YAML").positional();
         options
             .add("output", options_.output, value::path("DIR"),
-                 "The folder for the scene, the world file and the report.")
+                 "The folder for the scene, the world file and the report")
             .short_flag('o')
             .required();
-        options.add("engine", options_.engines, value::engine(), "Also write the files that this engine imports.");
+        options.add("engine", options_.engines, value::engine(), "Also write the files that this engine imports");
         options.add("cache", options_.cache, value::path("DIR"),
-                    "Where processed assets are kept; by default, in your cache folder.");
+                    "Where processed assets are kept (default: in your cache folder)");
         scan2scene::declare(options, options_.checks);
         verdict_.declare(options);
     }

@@ -9,13 +9,13 @@ namespace {
 class Simulate final : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("input", options_.input, value::path("DIR|LAYOUT"), "A folder that `build` wrote, or a layout.")
+        options.add("input", options_.input, value::path("DIR|LAYOUT"), "A folder that `build` wrote, or a layout")
             .positional();
         options.add("seed", options_.seed, value::count(0, most_seed),
-                    "The shift to run; by default, the layout's first.");
-        options.add("shift", options_.shift, value::duration(), "Its length; by default, the layout's.");
+                    "The shift to run (default: the layout's first)");
+        options.add("shift", options_.shift, value::duration(), "Its length (default: the layout's)");
         options.add("cache", options_.cache, value::path("DIR"),
-                    "Where processed assets are kept; by default, in your cache folder.");
+                    "Where processed assets are kept (default: in your cache folder)");
     }
 
     Outcome run(Progress& progress) override {

@@ -10,10 +10,10 @@ namespace {
 class Tag final : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("mesh", mesh_, value::path("MESH"), "A finished mesh, in metres with +Y up.").positional();
-        options.add("layout", layout_, value::path(), "The layout. The mesh stands in for its assets and its shell.")
+        options.add("mesh", mesh_, value::path("MESH"), "A finished mesh, in metres with +Y up").positional();
+        options.add("layout", layout_, value::path(), "The layout. The mesh stands in for its assets and its shell")
             .required();
-        options.add("output", output_, value::path("DIR"), "The folder for the scene and the world file.")
+        options.add("output", output_, value::path("DIR"), "The folder for the scene and the world file")
             .short_flag('o')
             .required();
     }

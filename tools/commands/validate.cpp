@@ -8,7 +8,7 @@ namespace {
 class Validate final : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("inputs", inputs_, value::path("DIR|ASSET"), "Folders that `build` or `tag` wrote, or mesh files.")
+        options.add("inputs", inputs_, value::path("DIR|ASSET"), "Folders that `build` or `tag` wrote, or mesh files")
             .positional();
         scan2scene::declare(options, checks_);
         verdict_.declare(options);
