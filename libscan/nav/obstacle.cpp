@@ -85,7 +85,7 @@ Obstacle diagnose(const Navmesh& navmesh, Bank near, Bank far) {
         return slit.sides != std::array{Hindrance::wall, Hindrance::wall};
     });
     const std::optional<Obstacle> forced = nav::force_way(columns, quest);
-    if (forced && !(opening && forced->kind == Hindrance::wall)) return *forced;
+    if (forced && (!opening || forced->kind != Hindrance::wall)) return *forced;
     return opening ? *opening : gulf_between(navmesh.parts(), near, far);
 }
 

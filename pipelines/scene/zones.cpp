@@ -104,7 +104,7 @@ void take_extras(Zone& zone, const scan::Node& node, const std::string& file) {
         const auto* whole = std::get_if<std::int64_t>(&capacity->second);
         const auto* real = std::get_if<double>(&capacity->second);
         const double places = whole ? static_cast<double>(*whole) : real ? *real : 0;
-        if (!(places >= 1 && places <= layout_limits::agents) || places != std::floor(places)) {
+        if (places < 1 || places > layout_limits::agents || places != std::floor(places)) {
             fail(fmt::format("a capacity that is not a whole number from 1 to {}", with_commas(layout_limits::agents)));
         }
         zone.capacity = static_cast<std::size_t>(places);

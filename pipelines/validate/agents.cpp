@@ -115,8 +115,8 @@ private:
     void report_troubles(const goap::Shift& shift, std::uint64_t seed) {
         if (!shift.cycles.empty()) {
             const goap::Location& location = domain_.goals[shift.cycles.front().goal].location;
-            throw scan::InputError(fmt::format("{}:{}: {}", location.file,
-                                               location.line, shift.cycles.front().message));
+            throw scan::InputError(
+                fmt::format("{}:{}: {}", location.file, location.line, shift.cycles.front().message));
         }
         for (const goap::Deadlock& deadlock : shift.deadlocks) report_deadlock(deadlock, seed);
         const auto report = [&](Code code, const goap::GoalTrouble& trouble, const std::string& remedy) {

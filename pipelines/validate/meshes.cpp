@@ -23,10 +23,11 @@ std::optional<Finding> defects_of(scan::Mesh shape, const std::string& name) {
         const scan::Flaws& flaws;
     };
     const scan::Inspection found = scan::inspect(scan::weld(std::move(shape), {.keep_collapsed = true}));
-    const std::array<Kind, 4> kinds{{{"non_manifold_edges", "non-manifold edge", ", one", found.non_manifold_edges},
-                                     {"flipped_edges", "flipped edge", ", one", found.flipped_edges},
-                                     {"degenerate_triangles", "degenerate triangle", ", one", found.degenerate_triangles},
-                                     {"holes", "hole", ", the largest", found.holes}}};
+    const std::array<Kind, 4> kinds{
+        {{"non_manifold_edges", "non-manifold edge", ", one", found.non_manifold_edges},
+         {"flipped_edges", "flipped edge", ", one", found.flipped_edges},
+         {"degenerate_triangles", "degenerate triangle", ", one", found.degenerate_triangles},
+         {"holes", "hole", ", the largest", found.holes}}};
     Finding finding = make_finding(Code::mesh_defect, name, "",
                                    "`scan2scene repair` mends faces and small holes; large holes need another scan");
     std::vector<std::string> counts;

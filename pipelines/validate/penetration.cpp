@@ -118,7 +118,10 @@ std::optional<Penetration> find_penetration(const Solid& object, const Solid& ot
     const float furthest = object.box.diagonal().norm() + 1;
     Pairing wide(object, other, 2 * furthest);
     float clear = 2 * stuck;
-    for (; clear < furthest && !wide.can_escape(clear); clear *= 2) stuck = clear;
+    while (clear < furthest && !wide.can_escape(clear)) {
+        stuck = clear;
+        clear *= 2;
+    }
     for (int i = 0; i < halvings; ++i) {
         const float middle = (stuck + clear) / 2;
         (wide.can_escape(middle) ? clear : stuck) = middle;

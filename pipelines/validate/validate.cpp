@@ -64,7 +64,8 @@ void rename_files(Validation& validation, const Rename& renamed) {
 /// The way to `file` from `folder`; `file` itself if there is none.
 path seen_from(const path& folder, const path& file) {
     std::error_code error;
-    const path way = std::filesystem::proximate(std::filesystem::absolute(file), std::filesystem::absolute(folder), error);
+    const path way =
+        std::filesystem::proximate(std::filesystem::absolute(file), std::filesystem::absolute(folder), error);
     return error ? file : way;
 }
 
@@ -83,8 +84,7 @@ void declare(OptionSet& options, CheckOptions& checks) {
     options.add("max-triangles", checks.budgets.max_triangles, value::count(),
                 "The most triangles that may be visible");
     options.add("max-texture", checks.budgets.max_texture, value::count(), "The most pixels along a texture's side");
-    options.add("max-bytes", checks.budgets.max_bytes, value::bytes(),
-                "The largest file, with any textures beside it");
+    options.add("max-bytes", checks.budgets.max_bytes, value::bytes(), "The largest file, with any textures beside it");
     options.add("max-size", checks.budgets.max_size, value::length(), "The greatest length, width or height");
 }
 

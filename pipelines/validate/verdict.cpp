@@ -1,6 +1,7 @@
 #include "pipelines/validate/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "pipelines/support/wording.hpp"
 #include "pipelines/validate/phrases.hpp"
@@ -12,6 +13,27 @@ std::string finding_text(const Finding& finding) {
     const std::string line = finding.line > 0 ? fmt::format(":{}", finding.line) : "";
     return fmt::format("{}{}: {} [{}]: {}\n    {}\n", finding.file, line, name(finding.severity), name(finding.code),
                        finding.message, finding.remedy);
+}
+
+/// Nearly every scan has holes, so several such warnings in one scene make one line, and do not hide the others.
+std::string findings_text(const Report& report) {
+    constexpr std::size_t most_listed = 2;
+    const auto is_routine = [&](const Finding& finding) {
+        return finding.code == Code::mesh_defect && finding.severity == Severity::warning && finding.line > 0 &&
+               !report.strict;
+    };
+    std::vector<std::string> flawed;
+    for (const Finding& finding : report.findings) {
+        if (is_routine(finding)) flawed.push_back(finding.subject);
+    }
+    const bool is_brief = flawed.size() > most_listed;
+    std::string text;
+    for (const Finding& finding : report.findings) {
+        if (!is_brief || !is_routine(finding)) text += finding_text(finding);
+    }
+    if (!is_brief) return text;
+    return text + fmt::format("{} [{}]: {} have holes or faulty faces, as most scans do\n    the report says where\n",
+                              counted(flawed.size(), "warning"), name(Code::mesh_defect), fmt::join(flawed, ", "));
 }
 
 template <class Named>
@@ -66,7 +88,7 @@ std::string span_text(const Validation& validation, const goap::Span& span) {
 
 std::string verdict_text(const Report& report) {
     std::string text = report.shift ? shift_text(*report.shift) + '\n' : "";
-    for (const Finding& finding : report.findings) text += finding_text(finding);
+    text += findings_text(report);
     const bool fails_by_warnings = !report.ok() && report.count(Severity::error) == 0;
     return text + fmt::format("{}: {}, {}{}\n", report.ok() ? "PASSED" : "FAILED",
                               counted(report.count(Severity::error), "error"),

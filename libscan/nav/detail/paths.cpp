@@ -30,10 +30,11 @@ std::vector<Eigen::Vector3d> Walks::to(std::uint32_t spot) const {
     if (std::isinf(arrivals_[spot].length)) return by_detour(spots_[spot]);
     std::vector<std::uint32_t> stops{spot};
     while (arrivals_[stops.back()].after != from_) stops.push_back(arrivals_[stops.back()].after);
+    std::ranges::reverse(stops);
     std::vector<Eigen::Vector3d> corners{graph_.stops[from_]};
-    for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
-        if (!arrivals_[*stop].is_level) follow_floor(graph_.stops[*stop], corners);
-        corners.push_back(graph_.stops[*stop]);
+    for (const std::uint32_t stop : stops) {
+        if (!arrivals_[stop].is_level) follow_floor(graph_.stops[stop], corners);
+        corners.push_back(graph_.stops[stop]);
     }
     return corners;
 }

@@ -41,6 +41,7 @@ private:
     void create_grid() {
         const Mesh& mesh = tiling_.geometry();
         std::vector<float> heights;
+        heights.reserve(triangles_.size());
         for (const std::uint32_t triangle : triangles_) {
             heights.push_back(mesh.vertices[mesh.triangles[triangle][0]].y());
         }

@@ -29,8 +29,8 @@ inline const Spot west(1, 0, 1);
 inline const Spot east(5, 0, 1);
 
 inline std::optional<Route> route(const Navmesh& navmesh, const Spot& from, const Spot& to) {
-    const std::array spots{std::optional(spot_near(navmesh, from, 0.1).value()),
-                           std::optional(spot_near(navmesh, to, 0.1).value())};
+    const std::array spots{spot_near(navmesh, from, 0.1), spot_near(navmesh, to, 0.1)};
+    if (!spots[0] || !spots[1]) throw std::runtime_error("an end of the route is off the floor");
     return Routes(navmesh, spots).between(0, 1);
 }
 
