@@ -55,7 +55,9 @@ std::string sentence(std::string text, bool needs_capital) {
     return markup;
 }
 
-std::string finding_item(const Finding& finding, std::size_t index) {
+std::string finding_item(const std::vector<Finding>& findings, std::size_t index) {
+    const Finding& finding = findings[index];
+    const bool repeats_remedy = index > 0 && findings[index - 1].remedy == finding.remedy;
     std::string source = name(finding.code);
     if (!finding.file.empty()) source += " · " + std::filesystem::path(finding.file).filename().string();
     if (!finding.file.empty() && finding.line > 0) source += fmt::format(":{}", finding.line);
@@ -65,8 +67,8 @@ std::string finding_item(const Finding& finding, std::size_t index) {
                        R"(<span class="message">{4}</span><span class="remedy">{5}</span><small>{6}</small>)"
                        "</button></li>",
                        index, index + 1, name(finding.severity), heading_of(finding.code),
-                       sentence(finding.message, starts_with_article(finding.message)), sentence(finding.remedy, true),
-                       html::escaped(source));
+                       sentence(finding.message, starts_with_article(finding.message)),
+                       sentence(repeats_remedy ? "" : finding.remedy, true), html::escaped(source));
 }
 
 std::string_view headline_of(const Report& report, const Survey& survey) {
@@ -137,7 +139,7 @@ std::string findings_section(const Report& report) {
     if (report.findings.empty()) return {};
     const std::size_t listed = std::min(report.findings.size(), most_page_findings);
     std::string items;
-    for (std::size_t i = 0; i < listed; ++i) items += finding_item(report.findings[i], i);
+    for (std::size_t i = 0; i < listed; ++i) items += finding_item(report.findings, i);
     if (listed < report.findings.size()) {
         items += fmt::format(R"(<li class="note">report.json has {} more.</li>)",
                              with_commas(report.findings.size() - listed));

@@ -18,6 +18,7 @@ import { type Stage } from "./stage";
 import { forEachTriangle, unpack } from "./unpack";
 
 type Surface = Mesh<BufferGeometry, MeshLambertMaterial>;
+type Faces = Pick<Mesh, "geometry" | "matrix">;
 
 const BACK_BRIGHTNESS = 0.45;
 
@@ -28,7 +29,7 @@ async function loadTexture(url: string): Promise<Texture> {
 }
 
 /** Adds the ends of each line in which the mesh meets the level `height`. */
-function addSection(mesh: Mesh, height: number, ends: Vector3[]): void {
+function addSection(mesh: Faces, height: number, ends: Vector3[]): void {
   const positions = mesh.geometry.getAttribute("position");
   const vertex = new Vector3();
   const place = (index: number): Vector3 => vertex.fromBufferAttribute(positions, index).applyMatrix4(mesh.matrix);
@@ -53,7 +54,8 @@ export class Factory {
   readonly bounds = new Box3();
   private readonly buildings: Surface[] = [];
   private readonly contents: { mesh: Mesh; base: number }[] = [];
-  /** The line of the cut. It also shows the near walls, which are seen through from behind. */
+  private readonly innerFaces: Faces[] = [];
+  /** The line of the cut. On an outer wall, which vanishes from behind, it would hang in the air. */
   private readonly section = new LineSegments(new BufferGeometry(), new LineBasicMaterial({ color: 0x2b3442 }));
 
   static async load(data: SceneData, stage: Stage): Promise<Factory> {
@@ -85,7 +87,7 @@ export class Factory {
 
   cutAt(height: number): void {
     const ends: Vector3[] = [];
-    for (const mesh of this.buildings) addSection(mesh, height, ends);
+    for (const faces of this.innerFaces) addSection(faces, height, ends);
     this.section.geometry.dispose();
     this.section.geometry = new BufferGeometry().setFromPoints(ends);
     for (const { mesh, base } of this.contents) mesh.visible = base < height;
@@ -97,7 +99,9 @@ export class Factory {
       const material = Object.assign(mesh.material.clone(), { side: BackSide });
       material.clippingPlanes = mesh.material.clippingPlanes;
       material.color.multiplyScalar(BACK_BRIGHTNESS);
-      mesh.add(new Mesh(ground.innerFaces(mesh), material));
+      const backs = new Mesh(ground.innerFaces(mesh), material);
+      mesh.add(backs);
+      this.innerFaces.push({ geometry: backs.geometry, matrix: mesh.matrix });
     }
   }
 
