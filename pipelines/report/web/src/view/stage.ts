@@ -29,9 +29,9 @@ export class Stage {
   ) {
     this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.localClippingEnabled = true;
-    const sun = new DirectionalLight(0xffffff, 1.25);
+    const sun = new DirectionalLight(0xffffff, 1.05);
     sun.position.set(-0.45, 1, 0.65);
-    this.scene.add(new HemisphereLight(0xffffff, 0xa9b0ba, 2.9), sun);
+    this.scene.add(new HemisphereLight(0xffffff, 0xb4bac3, 2.65), sun);
 
     this.controls = new OrbitControls(this.camera, canvas);
     Object.assign(this.controls, { maxPolarAngle: Math.PI * 0.49, screenSpacePanning: false, zoomToCursor: true });
