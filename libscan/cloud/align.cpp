@@ -57,7 +57,8 @@ private:
         const Motion to_hinted = Eigen::Translation3d(surfaces_[0]->cloud.origin) * poses_[target];
         for (std::size_t source = 0; source < scans_.size(); ++source) {
             if (std::ranges::count(placed_, source) > 0) continue;
-            const Expectation expectation{scans_[source].hint, scans_[source].is_rescan, to_hinted};
+            const Expectation expectation{scans_[source].hint, scans_[source].is_rescan && !scans_[target].is_rescan,
+                                          to_hinted};
             candidates_.push_back({source, target, match(*surfaces_[source], *surfaces_[target], expectation)});
         }
     }

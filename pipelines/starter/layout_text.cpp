@@ -27,7 +27,8 @@ constexpr std::array<StarterZone, starter_zones> zones{{{"entrance", "Entrance"}
                                                         {"rest-area", "RestArea"},
                                                         {"restaurant", "Restaurant"}}};
 
-constexpr std::string_view opening = R"(# A starter layout. It builds as it is:
+constexpr std::string_view opening = R"(# yaml-language-server: $schema=layout.schema.json
+# A starter layout. It builds as it is:
 #   scan2scene build layout.yaml -o out      then open out/report.html
 # Read coordinates from plan.png, or drag things about in report.html and copy its YAML back here.
 # Lengths are metres. A place is [x, z]; turns are degrees, anticlockwise from above.

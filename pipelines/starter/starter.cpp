@@ -13,6 +13,7 @@
 #include "pipelines/report/pages.hpp"
 #include "pipelines/scene/assemble.hpp"
 #include "pipelines/starter/layout_text.hpp"
+#include "pipelines/support/embedded.hpp"
 #include "pipelines/support/json.hpp"
 
 namespace scan2scene {
@@ -138,6 +139,8 @@ std::vector<scan::FileContent> start_layout(const std::vector<fs::path>& scans, 
     unchecked.navmesh = navmesh.floor(spots);
     std::vector<scan::FileContent> files = starter_files(unchecked, layout_file.parent_path());
     files.insert(files.begin(), {layout_file, unchecked.world.source.text});
+    files.push_back({layout_file.parent_path() / "layout.schema.json",
+                     std::string(embedded_file("schemas/layout.schema.json").value())});
     return files;
 }
 

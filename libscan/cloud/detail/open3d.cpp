@@ -83,7 +83,7 @@ private:
 
 Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach, Metres tolerance,
               aligning::Sides sides) {
-    constexpr int most_steps = 16;
+    constexpr int most_steps = 12;
     if (source.points.empty() || target.points.empty()) return start;
     const QuietAndSerial guard;
     const auto result = registration::RegistrationICP(converted(source), converted(target), reach, start.matrix(),

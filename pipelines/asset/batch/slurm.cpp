@@ -75,12 +75,15 @@ public:
 
     void submit(const Request& request) {
         scan::write_file(scratch_ / "task.sh", script(request));
+        // Slurm reads these letters in a log's path as patterns. Without its log only its own remarks are lost.
+        const bool is_plain = scratch_.string().find_first_of("%\\") == std::string::npos;
+        const std::string log = is_plain ? (scratch_ / "%a.log").string() : "/dev/null";
         std::vector<std::string> words{
             "sbatch",
             "--parsable",
             "--job-name=scan2scene",
-            "--chdir=" + scratch_.string(),
-            "--output=%a.log",
+            "--open-mode=append",
+            "--output=" + log,
             fmt::format("--array=0-{}{}", tasks_ - 1, run_.jobs ? fmt::format("%{}", *run_.jobs) : "")};
         if (slurm_.partition) words.push_back("--partition=" + *slurm_.partition);
         if (slurm_.time) words.push_back(fmt::format("--time={:.0f}", std::max(1.0, std::ceil(*slurm_.time / 60))));
@@ -131,10 +134,12 @@ private:
         for (const fs::path& input : request.inputs) words.push_back(input.string());
         std::string text = fmt::format(
             "#!/bin/sh\n"
+            "answer={}/$SLURM_ARRAY_TASK_ID\n"
+            "exec >\"$answer.json\" 2>>\"$answer.log\"\n"
             "cd {} || exit 3\n"
-            "exec >{}\"/$SLURM_ARRAY_TASK_ID.json\" {} batch --json --quiet --no-summary --jobs=1 \\\n"
+            "exec {} batch --json --quiet --no-summary --jobs=1 \\\n"
             "  --threads=\"${{SLURM_CPUS_PER_TASK:-1}}\" --shard=\"$((SLURM_ARRAY_TASK_ID + 1))/{}\"",
-            shell_word(fs::current_path().string()), shell_word(scratch_.string()),
+            shell_word(scratch_.string()), shell_word(fs::current_path().string()),
             shell_word(fs::read_symlink("/proc/self/exe").string()), tasks_);
         for (const std::string& word : words) text += " \\\n  " + shell_word(word);
         return text + '\n';

@@ -1,14 +1,17 @@
 #include "libscan/cloud/align.hpp"
 
+#include <fstream>
 #include <random>
 
 #include <gmock/gmock.h>
 #include <tbb/global_control.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/read.hpp"
 #include "libscan/mesh/sample.hpp"
 #include "pipelines/demo/palette.hpp"
 #include "pipelines/demo/sites.hpp"
+#include "tests/support/places.hpp"
 #include "tests/support/shapes.hpp"
 
 namespace scan {
@@ -65,14 +68,14 @@ std::vector<Alignment> align_two(const Cloud& first, const Cloud& second, const 
 }
 
 TEST(Align, JoinsWalksWithUnrelatedOriginsAndAxesTheSameOnAnyNumberOfThreads) {
-    const demo::Solids hall = hall_with_crates(1);
+    const demo::Solids hall = hall_with_crates(2);
     const Transform to_file = placed({512'000, 4'000'000, 40}, 133, 92);
-    const Cloud west = walk(hall, 0, 7);
-    const Cloud east = walk(hall, 5, 12, to_file);
+    const Cloud west = walk(hall, 0, 5);
+    const Cloud east = walk(hall, 4, 9, to_file);
     const std::vector<Alignment> found = align_two(west, east);
     EXPECT_TRUE(found[0].transform.isApprox(Transform::Identity()));
     expect_undoes(found[1], to_file);
-    EXPECT_NEAR(found[1].overlap, 0.45, 0.15);
+    EXPECT_NEAR(found[1].overlap, 0.4, 0.15);
     EXPECT_LT(found[1].residual, 0.01);
 
     const tbb::global_control serial(tbb::global_control::max_allowed_parallelism, 1);
@@ -127,6 +130,29 @@ TEST(Align, NamesAScanWithNoSurface) {
     const Cloud dot{.points = std::vector<Vec3>(500, Vec3::Ones())};
     EXPECT_THAT([&] { return align_two(walk(bare_hall(), 0, 2), dot); },
                 ThrowsMessage<InputError>(HasSubstr("second: ")));
+}
+
+Transform join_shared(const std::string& first, const std::string& second) {
+    const auto read = [](const std::string& name) {
+        return std::get<Cloud>(read_scan(scan2scene::test::shared_file("data/" + name)).geometry);
+    };
+    return align_two(read(first), read(second))[1].transform;
+}
+
+TEST(Align, JoinsRealScansOfOnePlaceAndNoOthers) {
+    SKIP_WITHOUT_SHARED();
+    const Transform rooms = join_shared("indoor/pcl_room_scan1.pcd", "indoor/pcl_room_scan2.pcd");
+    EXPECT_NEAR(rooms.translation().norm(), 1.97, 0.05);
+    EXPECT_NEAR(Eigen::AngleAxisd(rooms.linear()).angle(), radians(40.9), radians(0.5));
+
+    Transform truth;
+    std::ifstream numbers(scan2scene::test::shared_file("data/indoor/3dmatch_pair/gt_src_to_ref.txt"));
+    for (int i = 0; i < 16; ++i) numbers >> truth(i / 4, i % 4);
+    const Transform error = truth.inverse() * join_shared("indoor/3dmatch_pair/ref.ply", "indoor/3dmatch_pair/src.ply");
+    EXPECT_LT(error.translation().norm(), 0.1);
+    EXPECT_LT(Eigen::AngleAxisd(error.linear()).angle(), radians(3));
+
+    EXPECT_THROW(join_shared("indoor/pcl_room_scan1.pcd", "phone/pix4dcatch_808_db.ply"), Refusal);
 }
 
 TEST(Merge, GivesAMeshWithoutRepeatsOrElseACloud) {

@@ -162,7 +162,7 @@ TEST_F(Batch, RefusesBeforeWorkStarts) {
     add_scan("kept/lathe.glb");
     dir.write("empty/photo.jpg", "");
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
-        {{"batch", "scans", "other", "-o", "out"}, "would both become out/press.glb"},
+        {{"batch", "scans", "other", "-o", "out"}, "scans/press.ply and other/press.ply would both become"},
         {{"batch", "kept/lathe.glb", "-o", "kept"}, "would replace this scan"},
         {{"batch", "scans", "-o", "scans/."}, "mixed with the scans"},
         {{"batch", "empty", "-o", "out"}, "holds no scans"},

@@ -8,7 +8,7 @@
 namespace scan::aligning {
 namespace {
 
-constexpr std::size_t probe_count = 8000;
+constexpr std::size_t probe_count = 5000;
 constexpr float reach_cells = 2.5F;
 constexpr float tolerance_cells = 0.8F;
 constexpr float least_agreement = 0.8F;

@@ -27,6 +27,7 @@ constexpr Bar rescan_bar{.overlap = 0.5, .evidence = 0.1, .grip = 0.02, .conflic
 constexpr Bar tipped_bar{.overlap = 0.3, .evidence = 0.12, .grip = 0.02, .conflict = 0.03, .leeway = 0};
 constexpr Degrees most_tilt = 10;
 
+constexpr double most_close_conflict = 0.055;
 constexpr double rival_merit = 0.85;
 
 constexpr std::size_t refined_guesses = 12;
@@ -41,8 +42,8 @@ struct Effort {
     double tolerance_cells;
 };
 
-constexpr Effort rough{3000, 15'000, 6, 1};
-constexpr Effort fine{15'000, 150'000, 2.5, 0.4};
+constexpr Effort rough{1500, 8000, 6, 1};
+constexpr Effort fine{10'000, 150'000, 2.5, 0.4};
 
 /// The points of `surface` that `motion` brings into the region of `other`.
 Cloud within_region(const Surface& surface, const Surface& other, const Motion& motion, Metres margin) {
@@ -222,7 +223,12 @@ private:
             return std::nullopt;
         if (is_hinted()) return doubt_about(fit, source_, target_, hinted_bar);
         if (!has_gravity()) return doubt_about(fit, source_, target_, floorless_bar);
-        return doubt_about(fit, source_, target_, fit.sides == Sides::known ? floor_bar : tipped_bar);
+        if (fit.sides == Sides::unknown) return doubt_about(fit, source_, target_, tipped_bar);
+        if (const auto doubt = doubt_about(fit, source_, target_, floor_bar)) return doubt;
+        if (fit.conflict <= floor_bar.conflict * fit.evidence) return std::nullopt;
+        // The leeway is for open floor, where people pass. Surfaces that stand close beside others are out of place.
+        const double close_conflict = measure_fit(source_, target_, fit.motion, Sides::unknown).conflict;
+        return close_conflict > most_close_conflict * fit.evidence ? std::optional(Doubt::conflict) : std::nullopt;
     }
 
     [[nodiscard]] Match verdict() const {
