@@ -75,7 +75,8 @@ TEST(Align, JoinsWalksWithUnrelatedOriginsAndAxesTheSameOnAnyNumberOfThreads) {
     const std::vector<Alignment> found = align_two(west, east);
     EXPECT_TRUE(found[0].transform.isApprox(Transform::Identity()));
     expect_undoes(found[1], to_file);
-    EXPECT_NEAR(found[1].overlap, 0.4, 0.15);
+    // Each walk sees about 2.2 m past its ends: the second covers x = 1.8 to 11.2, and the first stops at 7.2.
+    EXPECT_NEAR(found[1].overlap, 5.4 / 9.4, 0.05);
     EXPECT_LT(found[1].residual, 0.01);
 
     const tbb::global_control serial(tbb::global_control::max_allowed_parallelism, 1);
