@@ -64,26 +64,28 @@ float contact_with(const std::vector<Facet>& facets, const Vec3& up, const Store
     const float band = std::min(0.06F, side / 40);
     const Vec3 across = up.unitOrthogonal();
     const Vec3 along = up.cross(across);
-    const Vec3 diagonal = (across + along).normalized();
-    Eigen::Matrix<float, 4, 3> directions;
-    directions << across.transpose(), along.transpose(), diagonal.transpose(), up.cross(diagonal).transpose();
-    const auto height_of = [&](const Facet& facet) { return facet.position.dot(up) - plane.height; };
-    Eigen::AlignedBox4f outline;
+    std::vector<Vec2> on_plane;
+    std::vector<std::pair<Vec2, float>> touching;
     for (const Facet& facet : facets) {
-        const bool is_on_plane = std::abs(height_of(facet)) < band && std::abs(facet.normal.dot(up)) > 0.95F;
-        if (is_on_plane) outline.extend(directions * facet.position);
+        const float height = facet.position.dot(up) - plane.height;
+        const float rise = std::abs(facet.normal.dot(up));
+        const Vec2 spot(facet.position.dot(across), facet.position.dot(along));
+        if (std::abs(height) < band && rise > 0.95F) on_plane.push_back(spot);
+        if (height > band && height < 3 * band && rise < 0.7F) touching.emplace_back(spot, facet.area);
     }
-    if (outline.isEmpty()) return 0;
-    const Eigen::AlignedBox4f inner(outline.min() + outline.sizes() / 12, outline.max() - outline.sizes() / 12);
-    float touching = 0;
-    for (const Facet& facet : facets) {
-        const bool is_just_above = height_of(facet) > band / 2 && height_of(facet) < 2.5F * band;
-        if (is_just_above && std::abs(facet.normal.dot(up)) < 0.7F && inner.contains(directions * facet.position)) {
-            touching += facet.area;
-        }
+    // The rim is that of the plane's convex hull, taken as its extent along many directions.
+    constexpr int directions = 24;
+    for (int i = 0; i < directions && !on_plane.empty(); ++i) {
+        const auto angle = static_cast<float>(radians(180.0 * i / directions));
+        const Vec2 way(std::cos(angle), std::sin(angle));
+        const auto [first, last] = std::ranges::minmax(on_plane, {}, [&](const Vec2& spot) { return spot.dot(way); });
+        const float middle = (first + last).dot(way) / 2;
+        const float inner_reach = 0.4F * (last - first).dot(way);
+        std::erase_if(touching, [&](const auto& each) { return std::abs(each.first.dot(way) - middle) > inner_reach; });
     }
-    const float length_of_contact = touching / (2 * band);
-    return std::min(1.0F, 4 * length_of_contact / side);
+    float length = 0;
+    for (const auto& [spot, area] : touching) length += area / (2 * band);
+    return std::min(1.0F, 4 * length / side);
 }
 
 /// What the scan looks like if one axis is vertical.
@@ -106,7 +108,7 @@ float plausibility(const std::vector<Facet>& facets, const Reading& reading, con
                    bool is_mesh) {
     const auto& [floor, ceiling, lowest] = reading.storeys;
     float score = (floor ? floor->area : 0) + (ceiling ? ceiling->area : 0) * (floor ? 0.5F : 0.8F);
-    if (floor && ceiling && ceiling->area > floor->area / 3) {
+    if (floor && ceiling && ceiling->area > floor->area / 2) {
         if (ceiling->height - floor->height < least_headroom) score *= 0.3F;
         score *= std::pow(std::clamp(reading.odds, 0.5F, 8.0F), 0.3F);
     } else if (floor) {

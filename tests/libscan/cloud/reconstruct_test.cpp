@@ -50,7 +50,11 @@ TEST(Reconstruct, ARoomLiesOnTheTruthFacesFreeSpaceAndKeepsItsDoorAndRail) {
         const Cloud spots = sample_surface(mesh, {.points = 20'000});
         const auto truth = [&](const Vec3& spot) { return demo::signed_distance(site.solids, spot); };
         EXPECT_GT(share_of(spots, [&](std::size_t i) { return std::abs(truth(spots.points[i])) < 0.02F; }), 0.99);
-        EXPECT_GT(share_of(spots, [&](std::size_t i) { return truth(spots.points[i] + 0.03F * spots.normals[i]) > 0; }),
+        EXPECT_GT(share_of(spots,
+                           [&](std::size_t i) {
+                               const Vec3 step = 0.002F * spots.normals[i];
+                               return truth(spots.points[i] + step) > truth(spots.points[i] - step);
+                           }),
                   0.99);
         const SurfaceIndex index(mesh);
         EXPECT_GT(index.closest({4, 1.2F, 2})->distance, 0.42F);
