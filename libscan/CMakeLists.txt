@@ -9,10 +9,3 @@ target_link_libraries(scan
     assimp::assimp draco::draco embree fmt::fmt libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer
     nanoflann::nanoflann nlohmann_json::nlohmann_json PNG::PNG TBB::tbb
     third_party::cgal third_party::open3d third_party::pdal third_party::recast third_party::zip)
-
-if(SCAN2SCENE_SANITIZE)
-  target_precompile_headers(scan PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
-  set(parsers ${sources})
-  list(FILTER parsers INCLUDE REGEX "/libscan/io/")
-  set_property(SOURCE ${parsers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-endif()

@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pipelines STATIC ${sources})
 target_link_libraries(pipelines
   PUBLIC scan goap fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE Freetype::Freetype TBB::tbb third_party::xxhash yaml-cpp::yaml-cpp)
+  PRIVATE embedded Freetype::Freetype TBB::tbb third_party::xxhash yaml-cpp::yaml-cpp)
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS SCAN2SCENE_VERSION="${PROJECT_VERSION}")
 
 # Pairs of name and path. Each file under configs/ goes by its path there.
@@ -12,11 +12,6 @@ foreach(name IN LISTS configs)
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/configs/${name})
 endforeach()
 include(report/Assets.cmake)
-embed_files(pipelines ${embedded})
-
-if(SCAN2SCENE_SANITIZE)
-  target_precompile_headers(pipelines PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp <nlohmann/json.hpp>)
-  set(parsers ${sources})
-  list(FILTER parsers INCLUDE REGEX "/pipelines/(scene/layout|support/)")
-  set_property(SOURCE ${parsers} APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-endif()
+add_library(embedded STATIC)
+target_include_directories(embedded PRIVATE ${PROJECT_SOURCE_DIR})
+embed_files(embedded ${embedded})

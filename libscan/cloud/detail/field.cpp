@@ -1,6 +1,7 @@
 #include "libscan/cloud/detail/field.hpp"
 
 #include <bit>
+#include <numbers>
 
 #include "libscan/cloud/detail/lanes.hpp"
 namespace scan {
@@ -24,7 +25,9 @@ SCAN_SIMD void add_surfel(const Surfel& surfel, const Coord& corner, const Coord
     const Kernel kernel(surfel);
     const float across = 1 / (kernel.radius * kernel.radius);
     const float along = 1 / (kernel.half_thickness * kernel.half_thickness) - across;
-    const float scale = 3 / 3.14159265F * across * std::min(surfel.area(), 16.0F);
+    // A rough surfel's neighbours fill a volume, so its reach understates its share of the surface.
+    const float area = std::min(surfel.area(), 16.0F) * (surfel.kind == Surfel::Kind::rough ? 1.5F : 1);
+    const float scale = 3 / std::numbers::pi_v<float> * across * area;
     const Vec3 position = surfel.position;
     const Vec3 normal = surfel.normal;
     for (int x = low.x(); x <= high.x(); x += lanes::width) {

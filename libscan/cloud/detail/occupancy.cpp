@@ -23,10 +23,10 @@ Occupancy::Occupancy(const Survey& survey) {
         if (surfel.is_stray()) return;
         mark(surfel.position);
         // Sparse surface must block the view too.
-        constexpr float dense_reach = 2.6F;
+        constexpr float dense_reach = 2.3F;
         if (surfel.reach < dense_reach) return;
         const int steps = surfel.reach < 2 * dense_reach ? 1 : 2;
-        const Vec3 across = surfel.normal.unitOrthogonal() * (0.35F * surfel.reach / static_cast<float>(steps));
+        const Vec3 across = surfel.normal.unitOrthogonal() * (0.45F * surfel.reach / static_cast<float>(steps));
         const Vec3 along = surfel.normal.cross(across);
         for (int u = -steps; u <= steps; ++u) {
             for (int v = std::abs(u) - steps; v <= steps - std::abs(u); ++v)

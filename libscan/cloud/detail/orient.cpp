@@ -56,7 +56,7 @@ public:
             for (const std::size_t rank : eye_ranks) {
                 if (rank < found) chosen[count++] = eyes[nearest[rank]];
             }
-            ask(block, std::span(chosen).first(count), 2, surfels_per_voter);
+            ask(block, std::span(chosen).first(count), 3, surfels_per_voter);
         });
     }
 
@@ -87,7 +87,7 @@ private:
         for (std::uint32_t i = survey_.surfels.starts[block]; i < survey_.surfels.starts[block + 1]; ++i) {
             const Surfel& surfel = survey_.surfels.items[i];
             const bool is_plain = surfel.kind == Surfel::Kind::flat && survey_.backings[i] == 0;
-            if (surfel.is_stray() || scramble(i) % (is_plain ? 3 * one_in : one_in) != 0) continue;
+            if (surfel.is_stray() || scramble(i) % (is_plain ? 2 * one_in : one_in) != 0) continue;
             votes_[i] = vote_of(surfel, survey_.backings[i], eyes, occupancy_, enough);
             ++asked;
             answered += static_cast<int>(votes_[i] != 0);

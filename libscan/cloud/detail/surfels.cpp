@@ -74,8 +74,8 @@ private:
     [[nodiscard]] const Flat* flat_under(const Surfel& surfel, bool trust_normal) const {
         const Flat* flat = nearby_.nearest_to(surfel.position);
         if (flat == nullptr) return nullptr;
-        const bool is_along = std::abs(flat->normal.dot(surfel.normal)) > 0.93F;
-        if (std::abs(flat->height_of(surfel.position)) > flat->tolerance * (is_along ? 1.5F : 0.8F)) return nullptr;
+        const bool is_along = std::abs(flat->normal.dot(surfel.normal)) > 0.96F;
+        if (std::abs(flat->height_of(surfel.position)) > flat->tolerance * (is_along ? 1.2F : 0.8F)) return nullptr;
         const float corner_reach = std::max(2.0F, 0.6F * surfel.reach);
         return is_along || !trust_normal || nearby_.meeting(*flat, surfel.position, corner_reach) ? flat : nullptr;
     }

@@ -1,0 +1,39 @@
+# x_fuzz.cpp becomes build-sanitize/tests/x_fuzz. Other builds only compile it, for the linter.
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.cpp)
+if(NOT SCAN2SCENE_SANITIZE)
+  add_library(fuzzers OBJECT ${fuzzers})
+  target_link_libraries(fuzzers PRIVATE pipelines)
+  return()
+endif()
+
+# The parsers and what they call, apart from the rest: a fifth of the program, so that CI has time to build it.
+set(patterns
+  libscan/core/*.cpp libscan/io/*.cpp libscan/mesh/weld.cpp libscan/nav/footprint.cpp
+  libscan/rig/bvh.cpp libscan/rig/humanoid.cpp libscan/rig/mannequin.cpp libscan/rig/pose.cpp libscan/rig/retarget.cpp
+  libscan/rig/detail/figure.cpp libscan/rig/detail/pairing.cpp libscan/rig/detail/physique.cpp
+  libscan/rig/detail/skeleton.cpp
+  pipelines/asset/options.cpp pipelines/scene/layout*.cpp pipelines/scene/shell.cpp pipelines/scene/world_*.cpp
+  pipelines/support/*.cpp pipelines/validate/finding.cpp)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/version.cpp$")
+add_library(readers STATIC ${sources})
+target_compile_options(readers PRIVATE -fsanitize=fuzzer-no-link)
+target_include_directories(readers PUBLIC ${PROJECT_SOURCE_DIR})
+get_target_property(libraries scan LINK_LIBRARIES)
+target_link_libraries(readers PUBLIC ${libraries} embedded goap yaml-cpp::yaml-cpp)
+
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM program)
+  add_executable(${program} ${source})
+  target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${program} PRIVATE readers)
+endforeach()
+
+add_library(readers_test_support STATIC ../support/places.cpp ../support/shapes.cpp)
+target_compile_definitions(readers_test_support PRIVATE ${places})
+target_link_libraries(readers_test_support PUBLIC readers GTest::gmock rapidcheck)
+
+file(GLOB sources CONFIGURE_DEPENDS ../libscan/io/*.cpp)
+add_executable(test_readers ${sources})
+target_link_libraries(test_readers PRIVATE readers_test_support GTest::gmock_main)
