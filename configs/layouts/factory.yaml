@@ -6,12 +6,12 @@ version: 1
 assets:
   hall: {scan: scans/hall.ply, triangles: 40000}
   # `isolate` cuts a machine from the floor and wall that were scanned with it.
-  furnace: {scan: scans/furnace.ply, up: y, isolate: true, triangles: 3000}
-  press: {scan: scans/press.ply, up: y, isolate: true, triangles: 3000}
-  cnc: {scan: scans/cnc.ply, up: y, isolate: true, triangles: 1500}
-  welder: {scan: scans/welder.ply, up: y, isolate: true, triangles: 3000}
-  bench: {scan: scans/bench.ply, up: y, isolate: true, triangles: 1500}
-  rack: {scan: scans/rack.ply, up: y, isolate: true, triangles: 3000}
+  furnace: {scan: scans/furnace.ply, isolate: true, triangles: 3000}
+  press: {scan: scans/press.ply, isolate: true, triangles: 3000}
+  cnc: {scan: scans/cnc.ply, isolate: true, triangles: 1500}
+  welder: {scan: scans/welder.ply, isolate: true, triangles: 3000}
+  bench: {scan: scans/bench.ply, isolate: true, triangles: 1500}
+  rack: {scan: scans/rack.ply, isolate: true, triangles: 3000}
 
 place:  # [x, z] in metres; turns in degrees, anticlockwise from above. Copies share one mesh.
   - {asset: hall}
