@@ -8,6 +8,8 @@
 namespace scan::nav {
 namespace {
 
+constexpr Metres largest_bump = 0.1;
+
 struct Side {
     PlanPoint spot;
     Hindrance kind = Hindrance::wall;
@@ -51,12 +53,12 @@ std::optional<std::array<Side, 2>> jambs_in(const std::vector<Side>& rim, const 
     return jambs;
 }
 
-/// The outlines, from above, of what stands in the walker's way around one jamb.
-std::vector<Outline> solids_at(const Tiling& tiling, const PlanPoint& jamb, const PlanPoint& other, Metres floor) {
+/// The outlines, from above, of what stands around one jamb between two heights.
+std::vector<Outline> solids_at(const Tiling& tiling, const PlanPoint& jamb, const PlanPoint& other, Metres low,
+                               Metres high) {
     const Mesh& mesh = tiling.geometry();
     const Metres window = 3 * tiling.cell();
-    const Eigen::AlignedBox3d box(at_height(jamb.array() - window, floor + tiling.walker().step + tiling.voxel()),
-                                  at_height(jamb.array() + window, floor + tiling.walker().height - tiling.voxel()));
+    const Eigen::AlignedBox3d box(at_height(jamb.array() - window, low), at_height(jamb.array() + window, high));
     std::vector<Outline> solids;
     for (const std::uint32_t index : tiling.triangles_around({from_above(box.min()), from_above(box.max())})) {
         std::vector<Eigen::Vector3d> polygon;
@@ -72,8 +74,6 @@ std::vector<Outline> solids_at(const Tiling& tiling, const PlanPoint& jamb, cons
             clipped(outline, [&](const PlanPoint& spot) { return (spot - (jamb + other) / 2).dot(jamb - other); });
         if (!outline.empty()) solids.push_back(std::move(outline));
     }
-    // The edge of a hole or of blocked floor is known only as well as its cell.
-    if (solids.empty()) solids.push_back({jamb + (other - jamb).normalized() * tiling.cell() / 2});
     return solids;
 }
 
@@ -100,6 +100,40 @@ std::array<PlanPoint, 2> nearest_points(const std::array<std::vector<Outline>, 2
     return {nearest[0].center(), nearest[1].center()};
 }
 
+Metres width_of(const std::array<PlanPoint, 2>& ends) {
+    return (ends[0] - ends[1]).norm();
+}
+
+/// The ends of the opening where it is narrowest.
+std::array<PlanPoint, 2> tightest_ends(const Tiling& tiling, const PlanPoint& first, const PlanPoint& second,
+                                       Metres low, Metres high) {
+    const auto side = [&](const PlanPoint& jamb, const PlanPoint& other) {
+        std::vector<Outline> solids = solids_at(tiling, jamb, other, low, high);
+        // The edge of a hole or of blocked floor is known only as well as its cell.
+        if (solids.empty()) solids.push_back({jamb + (other - jamb).normalized() * tiling.cell() / 2});
+        return solids;
+    };
+    return nearest_points({side(first, second), side(second, first)});
+}
+
+/// The ends of the opening without its bumps: a third of its height is at least this narrow.
+std::optional<std::array<PlanPoint, 2>> usual_ends(const Tiling& tiling, const PlanPoint& first,
+                                                   const PlanPoint& second, Metres low, Metres high) {
+    constexpr int bands = 15;
+    constexpr std::size_t third = bands / 3;
+    std::vector<std::array<PlanPoint, 2>> ends;
+    for (int band = 0; band < bands; ++band) {
+        const Metres bottom = low + (high - low) * band / bands;
+        const Metres top = bottom + (high - low) / bands;
+        const std::array solids{solids_at(tiling, first, second, bottom, top),
+                                solids_at(tiling, second, first, bottom, top)};
+        if (!solids[0].empty() && !solids[1].empty()) ends.push_back(nearest_points(solids));
+    }
+    if (ends.size() < third) return std::nullopt;
+    std::ranges::stable_sort(ends, {}, width_of);
+    return ends[third - 1];
+}
+
 }  // namespace
 
 Obstacle measure_opening(Columns& columns, const Place& neck) {
@@ -115,12 +149,19 @@ Obstacle measure_opening(Columns& columns, const Place& neck) {
     if (!jambs) return opening;
 
     const auto& [first, second] = *jambs;
-    const auto ends = nearest_points({solids_at(tiling, first.spot, second.spot, middle.y()),
-                                      solids_at(tiling, second.spot, first.spot, middle.y())});
-    opening.ends = {at_height(ends[0], middle.y()), at_height(ends[1], middle.y())};
+    const Metres low = middle.y() + tiling.walker().step + tiling.voxel();
+    const Metres high = middle.y() + tiling.walker().height - tiling.voxel();
+    std::array<PlanPoint, 2> ends = tightest_ends(tiling, first.spot, second.spot, low, high);
     opening.sides = {first.kind, second.kind};
+    // Scanned jambs have bumps. They are left out where the opening is too narrow without them as well.
+    const auto usual = usual_ends(tiling, first.spot, second.spot, low, high);
+    if (usual && width_of(*usual) < std::min(body, width_of(ends) + largest_bump)) {
+        ends = *usual;
+        std::ranges::replace(opening.sides, Hindrance::headroom, Hindrance::wall);
+    }
+    opening.ends = {at_height(ends[0], middle.y()), at_height(ends[1], middle.y())};
     opening.position = (opening.ends[0] + opening.ends[1]) / 2;
-    opening.size = (ends[0] - ends[1]).norm();
+    opening.size = width_of(ends);
     // Each jamb may take a whole cell from the opening, and a cell is wider across its corners.
     opening.needed_width = body + 2 * tiling.cell() * (first.spot - second.spot).normalized().lpNorm<1>();
     return opening;

@@ -66,6 +66,14 @@ TEST(Obstacle, ASlitIsStillAGapAndAWideWalkerNeedsMore) {
     EXPECT_NEAR(found.needed_width, 1.18, 0.02);
 }
 
+TEST(Obstacle, ABumpOnAJambCountsOnlyWhereItIsTheCause) {
+    const auto with_bump = [](float door) {
+        return obstacle_in(with_box(two_rooms(door), {2.97F, 1, 1}, {3.03F, 1.05F, 1.57F - door / 2})).size;
+    };
+    EXPECT_NEAR(with_bump(0.5F), 0.5, 0.002);
+    EXPECT_NEAR(with_bump(0.64F), 0.57, 0.002);
+}
+
 TEST(Obstacle, ALowLintelIsLocated) {
     const Obstacle found = obstacle_in(with_box(two_rooms(1), {2.95F, 1.5F, 0}, {3.05F, 3, 3}));
     EXPECT_EQ(found.kind, Hindrance::headroom);
