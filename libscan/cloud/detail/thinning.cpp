@@ -52,7 +52,8 @@ public:
                 errors_[vertex].squares += normal.cwiseProduct(unit);
                 errors_[vertex].products += normal.cwiseProduct(Vec3(unit.y(), unit.z(), unit.x()));
                 errors_[vertex].weight += weight;
-                if ((sides[vertex] |= side) == 3) state_[vertex] = State::fixed;
+                sides[vertex] |= side;
+                if (sides[vertex] == 3) state_[vertex] = State::fixed;
             }
         }
     }
@@ -171,9 +172,11 @@ private:
             const float along = before.dot(after);
             const float size = side.squaredNorm() + base.squaredNorm();
             const float squared_area = after.squaredNorm();
-            const bool is_good = (along * std::abs(along) > 0.8F * before.squaredNorm() * squared_area) &
-                                 (squared_area > 0.0004F * size * size);
-            is_sound &= is_good | (fan.from[i] == target) | (fan.to[i] == target);
+            const bool turns_little = along * std::abs(along) > 0.8F * before.squaredNorm() * squared_area;
+            const bool is_wide = squared_area > 0.0004F * size * size;
+            const bool starts_there = fan.from[i] == target;
+            const bool ends_there = fan.to[i] == target;
+            is_sound &= (turns_little && is_wide) || starts_there || ends_there;
         }
         return is_sound;
     }
