@@ -1,6 +1,7 @@
 #include "libscan/cloud/detail/surfels.hpp"
 
 #include "libscan/cloud/detail/plane_fit.hpp"
+#include "libscan/cloud/detail/strays.hpp"
 #include "libscan/cloud/detail/window.hpp"
 namespace scan {
 namespace {
@@ -9,7 +10,6 @@ using Kind = Surfel::Kind;
 
 constexpr float near_margin = 4.5F;
 constexpr int fewest_neighbours = 6;
-constexpr float sparse_reach = 4;
 
 /// Fits the surfels of one block.
 class BlockFitter {
@@ -142,38 +142,6 @@ private:
     bool is_wide_ = false;
 };
 
-/// The reach that a surfel may keep; 0 for a stray. Density varies tenfold within a scan, so a surfel is judged
-/// against its own neighbours: a stray is far from them for their spacing, or sparse and on no sheet with them.
-float checked_reach(const LinkedSurfels& linked, std::size_t index) {
-    const std::vector<Surfel>& surfels = linked.surfels.items;
-    const Surfel& surfel = surfels[index];
-    if (surfel.is_stray()) return 0;
-    if (surfel.kind == Kind::flat && surfel.reach < sparse_reach) return surfel.reach;
-    constexpr float link_count = std::tuple_size_v<Links>;
-    float closeness = 0;
-    float distance = 0;
-    int strays = 0;
-    int on_sheet = 0;
-    int flats_beneath = 0;
-    int companions = 0;
-    for (const std::uint32_t link : linked.links[index]) {
-        const Surfel& other = surfels[link];
-        const Vec3 step = other.position - surfel.position;
-        closeness += 1 / (other.reach * link_count);
-        distance += step.norm() / link_count;
-        strays += static_cast<int>(other.is_stray());
-        flats_beneath += static_cast<int>(other.kind == Kind::flat && std::abs(step.dot(other.normal)) > 0.3F);
-        companions += static_cast<int>(other.kind > Kind::flat);
-        const float bend = std::abs(step.dot(other.normal)) + std::abs(step.dot(surfel.normal));
-        on_sheet += static_cast<int>(!other.is_stray() && link != index && bend < 0.55F * step.norm());
-    }
-    if (surfel.kind == Kind::flat) return on_sheet > 0 && distance * closeness < 1.3F ? surfel.reach : 0;
-    if (flats_beneath >= 5 && companions <= 1) return 0;
-    const bool is_sparse = surfel.reach > sparse_reach;
-    if (distance * closeness > 1 || strays > (is_sparse ? 3 : 4) || (is_sparse && on_sheet < 3)) return 0;
-    return std::min(surfel.reach, 1.2F / closeness);
-}
-
 }  // namespace
 
 LinkedSurfels fit_surfels(const Blocks& blocks, const PerBlock<Sample>& samples, const std::vector<BlockFlats>& flats,
@@ -181,7 +149,6 @@ LinkedSurfels fit_surfels(const Blocks& blocks, const PerBlock<Sample>& samples,
     const std::size_t count = samples.items.size();
     LinkedSurfels linked{
         {std::vector<Surfel>(count), samples.starts}, std::vector<Links>(count), std::vector<std::int8_t>(count)};
-    std::vector<Surfel>& surfels = linked.surfels.items;
     parallel_for(
         blocks.size(),
         [&](std::size_t block) {
@@ -191,17 +158,7 @@ LinkedSurfels fit_surfels(const Blocks& blocks, const PerBlock<Sample>& samples,
             }
         },
         64);
-    std::vector<float> reaches(count);
-    for (int round = 0; round < 2; ++round) {
-        parallel_for(count, [&](std::size_t i) { reaches[i] = checked_reach(linked, i); });
-        parallel_for(count, [&](std::size_t i) {
-            if (reaches[i] > 0) {
-                surfels[i].reach = reaches[i];
-            } else {
-                surfels[i].kind = Kind::stray;
-            }
-        });
-    }
+    mark_strays(linked);
     return linked;
 }
 

@@ -65,6 +65,17 @@ TEST(Reconstruct, ARoomLiesOnTheTruthFacesFreeSpaceAndKeepsItsDoorAndRail) {
     }
 }
 
+TEST(Reconstruct, StraysThatLineUpInADoorwayDoNotNarrowIt) {
+    Cloud cloud = demo::scan_site(demo::small_room(), {.points = 250'000});
+    cloud.colours.clear();
+    for (int row = 0; row < 4; ++row) {
+        for (int column = 0; column < 3; ++column)
+            cloud.points.emplace_back(3.8F, 1.1F + 0.05F * row, 2 + 0.05F * column);
+    }
+    cloud.points.emplace_back(3.94F, 1.2F, 1.61F);  // In the wall's plane, 6 cm past the jamb.
+    EXPECT_GT(distance_to(reconstruct(cloud, {.triangle_budget = 10'000}).mesh, {3.94F, 1.2F, 2}), 0.42F);
+}
+
 TEST(Reconstruct, ClosesASmallHoleInTheFloorAndRemembersIt) {
     const Vec3 puddle(2, 0, 1.8F);
     const Cloud cloud = demo::scan_site(demo::small_room(), {.points = 150'000});
