@@ -56,9 +56,9 @@ Eigen::AlignedBox3d parse_box(std::string_view text) {
     throw scan::InputError(fmt::format("the box \"{}\" is flat; give corners that differ along every axis", text));
 }
 
-ValueKind<std::optional<Eigen::AlignedBox3d>> box() {
-    return {"BOX", parse_box, [](const std::optional<Eigen::AlignedBox3d>& shown) {
-                return fmt::format("{},{}", fmt::join(shown->min(), ","), fmt::join(shown->max(), ","));
+ValueKind<Eigen::AlignedBox3d> box() {
+    return {"BOX", parse_box, [](const Eigen::AlignedBox3d& shown) {
+                return fmt::format("{},{}", fmt::join(shown.min(), ","), fmt::join(shown.max(), ","));
             }};
 }
 
