@@ -21,6 +21,7 @@ dependencies:
   - eigen=3.4.0
   - embree=4.4.1
   - fmt=12.1.0
+  - font-ttf-ubuntu=0.83
   - freetype=2.14.3
   - libjpeg-turbo=3.2.0
   - libpdal-core=2.10.2
