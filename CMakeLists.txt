@@ -24,6 +24,7 @@ find_package(Freetype REQUIRED)
 find_package(yaml-cpp REQUIRED)
 import_library(xxhash HEADER xxhash.h LIBRARIES xxhash)
 include(cmake/Embed.cmake)
+include(cmake/Precompile.cmake)
 
 add_subdirectory(libgoap)
 add_subdirectory(libscan)

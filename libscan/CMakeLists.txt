@@ -9,3 +9,5 @@ target_link_libraries(scan
     assimp::assimp draco::draco embree fmt::fmt libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer
     nanoflann::nanoflann nlohmann_json::nlohmann_json PNG::PNG TBB::tbb
     third_party::cgal third_party::open3d third_party::pdal third_party::recast third_party::zip)
+precompile(scan)
+set_property(SOURCE mesh/detail/cgal_patches.cpp mesh/detail/cgal_surfaces.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)

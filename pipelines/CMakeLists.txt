@@ -3,6 +3,7 @@ add_library(pipelines STATIC ${sources})
 target_link_libraries(pipelines
   PUBLIC scan goap fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE embedded Freetype::Freetype TBB::tbb third_party::xxhash yaml-cpp::yaml-cpp)
+precompile(pipelines nlohmann/json.hpp)
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS SCAN2SCENE_VERSION="${PROJECT_VERSION}")
 
 # Pairs of name and path. Each file under configs/ goes by its path there.

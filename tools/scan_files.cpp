@@ -1,6 +1,8 @@
 #include "tools/scan_files.hpp"
 
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
+#include "libscan/io/detail/inputs.hpp"
+#include "libscan/io/detail/outputs.hpp"
 
 namespace scan2scene {
 namespace {

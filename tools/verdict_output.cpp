@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/validate/report_json.hpp"
 
 namespace scan2scene {

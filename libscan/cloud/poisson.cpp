@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "libscan/cloud/detail/measure.hpp"
+#include "libscan/cloud/detail/normals.hpp"
 #include "libscan/cloud/detail/open3d.hpp"
 #include "libscan/cloud/detail/point_index.hpp"
 #include "libscan/cloud/detail/survey.hpp"
-#include "libscan/cloud/normals.hpp"
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/mesh/weld.hpp"
 

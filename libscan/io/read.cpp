@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "libscan/io/detail/finish.hpp"
+#include "libscan/io/detail/inputs.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/files.hpp"
 
 namespace scan {
 namespace {
@@ -66,8 +67,12 @@ std::variant<Cloud, Scene> read_cloud_or_scene(const fs::path& file, std::vector
     io::Source source(file);
     io::Reading reading(beside(file), nullptr);
     io::read_any(source, reading);
+    if (reading.scene.nodes.empty()) {
+        Scan scan = io::finish_scan(source, reading);
+        warnings.insert(warnings.end(), scan.warnings.begin(), scan.warnings.end());
+        return std::get<Cloud>(std::move(scan.geometry));
+    }
     warnings.insert(warnings.end(), reading.warnings.begin(), reading.warnings.end());
-    if (reading.scene.nodes.empty()) return std::get<Cloud>(io::finish_scan(source, reading).geometry);
     return io::finish_scene(source, reading);
 }
 

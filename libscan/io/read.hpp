@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -24,26 +23,8 @@ struct Scan {
 /// Reads a cloud or a mesh in any supported format. Throws InputError, naming the file.
 [[nodiscard]] Scan read_scan(const std::filesystem::path& file);
 
-/// Reads as `read_scan` does, but hands a cloud's points to `take` in batches of about 65,000, which share one origin,
-/// and keeps none: the result's cloud has only that origin. A mesh is returned whole.
-Scan stream_scan(const std::filesystem::path& file, const std::function<void(const Cloud&)>& take);
-
 /// Reads a mesh file with its nodes, extras, skins and clips. Throws InputError, naming the file.
 [[nodiscard]] Scene read_scene(const std::filesystem::path& file);
 [[nodiscard]] Scene read_scene(const std::filesystem::path& file, std::vector<std::string>& warnings);
-
-/// A cloud as `read_scan` gives it, or else a scene.
-[[nodiscard]] std::variant<Cloud, Scene> read_cloud_or_scene(const std::filesystem::path& file,
-                                                             std::vector<std::string>& warnings);
-
-/// `read_scene` for a file in memory that needs no other file. `name` is for messages.
-[[nodiscard]] Scene decode_scene(std::string_view bytes, const std::string& name);
-
-/// The materials, textures and buffers that reading `file` reads too. It may have to read `file` to tell. A file that
-/// cannot be read has none.
-[[nodiscard]] std::vector<std::filesystem::path> companion_files(const std::filesystem::path& file);
-
-/// Whether the extension of `file`, in any case, is that of a scan format: one that is read, or that gets advice.
-[[nodiscard]] bool has_scan_extension(const std::filesystem::path& file);
 
 }  // namespace scan

@@ -6,6 +6,7 @@
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/weld.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/detail/parts.hpp"
 #include "libscan/nav/detail/voxels.hpp"
 #include "libscan/nav/routes.hpp"

@@ -5,6 +5,7 @@
 
 #include "libscan/core/error.hpp"
 #include "libscan/nav/detail/columns.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 namespace scan {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "libscan/core/error.hpp"
 #include "libscan/rig/detail/gait.hpp"
-#include "libscan/rig/pose.hpp"
+#include "libscan/rig/detail/pose.hpp"
 
 namespace scan {
 namespace {

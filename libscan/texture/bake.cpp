@@ -6,6 +6,7 @@
 
 #include "libscan/core/error.hpp"
 #include "libscan/io/image_codec.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/texture/detail/bare_patches.hpp"
 #include "libscan/texture/detail/painter.hpp"
 

@@ -4,7 +4,6 @@
 
 #include "libscan/core/cloud.hpp"
 #include "libscan/core/mesh.hpp"
-#include "libscan/mesh/sample.hpp"
 
 namespace scan {
 

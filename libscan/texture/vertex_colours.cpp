@@ -2,7 +2,7 @@
 
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/mesh/detail/surface_colours.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 namespace scan {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/demo/hall.hpp"
 #include "pipelines/demo/sites.hpp"
 #include "pipelines/demo/sketch.hpp"

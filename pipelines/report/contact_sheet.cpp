@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/image_codec.hpp"
-#include "libscan/io/visible.hpp"
 #include "pipelines/report/page/html.hpp"
 #include "pipelines/report/picture/render.hpp"
 #include "pipelines/support/wording.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "libscan/io/image_codec.hpp"
 #include "pipelines/report/page/data.hpp"
 #include "pipelines/report/page/html.hpp"

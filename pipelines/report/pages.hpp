@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/validate/validation.hpp"
 
 namespace scan2scene {

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/support/wording.hpp"
 
 namespace scan2scene {

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/read.hpp"
-#include "libscan/io/visible.hpp"
 #include "pipelines/asset/cache.hpp"
 #include "pipelines/scene/bodies.hpp"
 #include "pipelines/scene/shell.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/support/embedded.hpp"
 #include "pipelines/support/wording.hpp"
 

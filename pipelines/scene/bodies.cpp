@@ -1,6 +1,6 @@
 #include "pipelines/scene/bodies.hpp"
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
 
 namespace scan2scene {
 

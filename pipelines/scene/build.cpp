@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/glb.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/files.hpp"
+#include "libscan/io/detail/glb.hpp"
+#include "libscan/io/detail/visible.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/spots.hpp"
 #include "pipelines/asset/cache.hpp"
 #include "pipelines/scene/assemble.hpp"

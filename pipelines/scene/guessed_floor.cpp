@@ -2,6 +2,7 @@
 
 #include "libscan/mesh/detail/edges.hpp"
 #include "libscan/mesh/weld.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 namespace scan2scene {
 namespace {

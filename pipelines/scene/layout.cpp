@@ -5,8 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/files.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/files.hpp"
+#include "libscan/io/detail/visible.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/scene/layout_site.hpp"
 #include "pipelines/support/wording.hpp"
 

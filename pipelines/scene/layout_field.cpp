@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/support/wording.hpp"
 
 namespace scan2scene {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscan/core/error.hpp"
-#include "libscan/nav/footprint.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/scene/layout_yaml.hpp"
 #include "pipelines/support/options.hpp"
 

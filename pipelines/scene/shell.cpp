@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "libscan/nav/detail/outline.hpp"
+
 namespace scan2scene {
 namespace {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libscan/nav/corrections.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/walker.hpp"
 #include "pipelines/validate/finding.hpp"
 

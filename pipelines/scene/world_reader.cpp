@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/scene/layout_site.hpp"
 #include "pipelines/scene/world.hpp"
 #include "pipelines/support/json.hpp"

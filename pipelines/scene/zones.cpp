@@ -6,7 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/spots.hpp"
 #include "pipelines/scene/bodies.hpp"
 #include "pipelines/scene/layout_site.hpp"

@@ -6,8 +6,9 @@
 
 #include "libscan/cloud/align.hpp"
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/files.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/read.hpp"
-#include "libscan/io/visible.hpp"
 #include "libscan/nav/spots.hpp"
 #include "pipelines/asset/cache.hpp"
 #include "pipelines/report/pages.hpp"

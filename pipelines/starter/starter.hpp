@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/asset/options.hpp"
 #include "pipelines/support/progress.hpp"
 

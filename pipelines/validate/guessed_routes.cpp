@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/validate/checks.hpp"
 #include "pipelines/validate/phrases.hpp"
 

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/mesh/inspect.hpp"
 #include "libscan/mesh/weld.hpp"
 #include "pipelines/scene/bodies.hpp"

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/scene/bodies.hpp"
 #include "pipelines/validate/checks.hpp"
 #include "pipelines/validate/penetration.hpp"

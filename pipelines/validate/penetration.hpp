@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 namespace scan2scene {
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/obstacle.hpp"
 #include "libscan/nav/spots.hpp"
 #include "pipelines/support/json.hpp"
@@ -63,7 +64,7 @@ Explanation explain(const scan::Obstacle& obstacle, scan::Metres needed, const s
         case Hindrance::headroom:
             return {"headroom",
                     fmt::format("the headroom at {} is {:.2f} m; {:.2f} m is needed", place, size, walker.height),
-                    "raise what hangs there; if it is a scrap of the scan, cut it out with \"remove\"",
+                    "move or raise what is overhead there; if it is a scrap of the scan, cut it out with \"remove\"",
                     {{"headroom", size}, {"needed_headroom", walker.height}}};
         case Hindrance::step:
             return {"step",

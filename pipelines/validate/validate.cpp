@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/files.hpp"
+#include "libscan/io/detail/inputs.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/read.hpp"
-#include "libscan/io/visible.hpp"
 #include "libscan/nav/spots.hpp"
 #include "pipelines/report/pages.hpp"
 #include "pipelines/scene/assemble.hpp"

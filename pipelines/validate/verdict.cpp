@@ -15,25 +15,48 @@ std::string finding_text(const Finding& finding) {
                        finding.message, finding.remedy);
 }
 
-/// Nearly every scan has holes, so several such warnings in one scene make one line, and do not hide the others.
-std::string findings_text(const Report& report) {
+/// Takes the findings that `is_alike` accepts out of `findings`, if there are over two, and returns their subjects.
+template <class IsAlike>
+std::vector<std::string> take_many(std::vector<Finding>& findings, const IsAlike& is_alike) {
     constexpr std::size_t most_listed = 2;
-    const auto is_routine = [&](const Finding& finding) {
+    std::vector<std::string> subjects;
+    for (const Finding& finding : findings) {
+        if (is_alike(finding)) subjects.push_back(finding.subject);
+    }
+    if (subjects.size() <= most_listed) return {};
+    std::erase_if(findings, is_alike);
+    return subjects;
+}
+
+/// Nearly every scan has holes, and one shut door stops many goals. Each makes one line, so as not to hide the cause.
+std::string findings_text(const Report& report) {
+    std::vector<Finding> listed = report.findings;
+    const std::vector<std::string> flawed = take_many(listed, [&](const Finding& finding) {
         return finding.code == Code::mesh_defect && finding.severity == Severity::warning && finding.line > 0 &&
                !report.strict;
-    };
-    std::vector<std::string> flawed;
-    for (const Finding& finding : report.findings) {
-        if (is_routine(finding)) flawed.push_back(finding.subject);
-    }
-    const bool is_brief = flawed.size() > most_listed;
+    });
+    const bool shows_cause = std::ranges::any_of(listed, [](const Finding& finding) {
+        return finding.code == Code::zone_unreachable || finding.code == Code::zone_off_floor ||
+               finding.code == Code::tag_missing;
+    });
+    std::vector<std::string> stopped = take_many(listed, [&](const Finding& finding) {
+        return shows_cause && finding.code == Code::goal_impossible && finding.severity == Severity::error &&
+               finding.cause == "place";
+    });
+
     std::string text;
-    for (const Finding& finding : report.findings) {
-        if (!is_brief || !is_routine(finding)) text += finding_text(finding);
+    for (const Finding& finding : listed) text += finding_text(finding);
+    if (const std::size_t count = stopped.size(); count > 0) {
+        std::ranges::sort(stopped);
+        stopped.erase(std::unique(stopped.begin(), stopped.end()), stopped.end());
+        text += fmt::format("{} [{}]: {} cannot be met for want of a zone\n    the report says by whom\n",
+                            counted(count, "error"), name(Code::goal_impossible), fmt::join(stopped, ", "));
     }
-    if (!is_brief) return text;
-    return text + fmt::format("{} [{}]: {} have holes or faulty faces, as most scans do\n    the report says where\n",
-                              counted(flawed.size(), "warning"), name(Code::mesh_defect), fmt::join(flawed, ", "));
+    if (!flawed.empty()) {
+        text += fmt::format("{} [{}]: {} have holes or faulty faces, as most scans do\n    the report says where\n",
+                            counted(flawed.size(), "warning"), name(Code::mesh_defect), fmt::join(flawed, ", "));
+    }
+    return text;
 }
 
 template <class Named>

@@ -2,7 +2,7 @@
 
 #include "libscan/cloud/reconstruct.hpp"
 #include "libscan/mesh/decimate.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 #include "libscan/mesh/weld.hpp"
 #include "libscan/texture/bake.hpp"
 #include "pipelines/demo/sites.hpp"

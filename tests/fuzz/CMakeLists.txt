@@ -8,8 +8,8 @@ endif()
 
 # The parsers and what they call, apart from the rest: a fifth of the program, so that CI has time to build it.
 set(patterns
-  libscan/core/*.cpp libscan/io/*.cpp libscan/mesh/weld.cpp libscan/nav/footprint.cpp
-  libscan/rig/bvh.cpp libscan/rig/humanoid.cpp libscan/rig/mannequin.cpp libscan/rig/pose.cpp libscan/rig/retarget.cpp
+  libscan/core/*.cpp libscan/io/*.cpp libscan/mesh/weld.cpp libscan/nav/detail/outline.cpp
+  libscan/rig/detail/bvh.cpp libscan/rig/humanoid.cpp libscan/rig/mannequin.cpp libscan/rig/detail/pose.cpp libscan/rig/retarget.cpp
   libscan/rig/detail/figure.cpp libscan/rig/detail/pairing.cpp libscan/rig/detail/physique.cpp
   libscan/rig/detail/skeleton.cpp
   pipelines/asset/options.cpp pipelines/scene/layout*.cpp pipelines/scene/shell.cpp pipelines/scene/world_*.cpp
@@ -22,6 +22,7 @@ target_compile_options(readers PRIVATE -fsanitize=fuzzer-no-link)
 target_include_directories(readers PUBLIC ${PROJECT_SOURCE_DIR})
 get_target_property(libraries scan LINK_LIBRARIES)
 target_link_libraries(readers PUBLIC ${libraries} embedded goap yaml-cpp::yaml-cpp)
+precompile(readers)
 
 foreach(source IN LISTS fuzzers)
   cmake_path(GET source STEM program)

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/options.hpp"
 #include "pipelines/support/quantities.hpp"
 #include "pipelines/support/wording.hpp"

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/inputs.hpp"
+#include "libscan/io/detail/outputs.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"
 #include "tools/scan_files.hpp"

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/bake_flags.hpp"
 #include "tools/command.hpp"

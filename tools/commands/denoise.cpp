@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"
 #include "tools/scan_files.hpp"

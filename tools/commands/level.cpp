@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/options.hpp"
 #include "tools/command.hpp"
 #include "tools/scan_files.hpp"

@@ -5,7 +5,7 @@
 
 #include "goap/planner.hpp"
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/memory_cap.hpp"
 #include "pipelines/asset/repairing.hpp"
 #include "pipelines/support/wording.hpp"

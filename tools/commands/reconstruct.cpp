@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "libscan/cloud/poisson.hpp"
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/options.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "libscan/cloud/level.hpp"
+#include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/repairing.hpp"
 #include "pipelines/support/wording.hpp"
 #include "tools/command.hpp"

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "libscan/rig/pose.hpp"
+#include "libscan/io/detail/outputs.hpp"
+#include "libscan/rig/detail/pose.hpp"
 #include "pipelines/asset/options.hpp"
 #include "pipelines/asset/people/joints_file.hpp"
 #include "pipelines/asset/people/person.hpp"

@@ -4,6 +4,7 @@
 home=${SCAN2SCENE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/scan2scene}
 export SCAN2SCENE_HOME=$home SCAN2SCENE_ENV=$home/env SCAN2SCENE=$PWD/build/bin/scan2scene
 export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 # Every checkout shares one cache.
+export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_PCH_EXTSUM=1      # See cmake/Precompile.cmake.
 export PYTHONDONTWRITEBYTECODE=1
 
 fail() {

@@ -32,7 +32,7 @@ template <class Result, class Body>
     results.reserve(total);
     for (auto& part : parts) {
         std::ranges::move(part, std::back_inserter(results));
-        part = {};
+        part = std::vector<Result>();
     }
     return results;
 }

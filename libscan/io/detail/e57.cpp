@@ -1,8 +1,8 @@
 #include "libscan/io/detail/binary.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/pdal.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io {
 namespace {

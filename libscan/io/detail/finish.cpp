@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "libscan/core/detail/arrays.hpp"
-#include "libscan/io/limits.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/limits.hpp"
+#include "libscan/io/detail/visible.hpp"
 
 namespace scan::io {
 namespace {
@@ -81,6 +81,11 @@ Cloud finish_cloud(const Source& source, Reading& reading) {
             fmt::format("none of its {} points has a position", fmt::group_digits(reading.points.dropped())));
     }
     if (reading.points.kept() == 0) source.fail("it holds no points; check the export's settings");
+    if (const std::uint64_t count = reading.points.uncoloured(); count > 0) {
+        reading.warn(source, fmt::format("the colour of {} of its points is missing, in whole or part, and reads as 0; "
+                                         "export it with all three channels",
+                                         fmt::group_digits(count)));
+    }
     return cloud;
 }
 

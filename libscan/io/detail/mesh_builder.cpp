@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/limits.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/limits.hpp"
+#include "libscan/io/detail/visible.hpp"
 
 namespace scan::io {
 namespace {

@@ -15,8 +15,8 @@
 #include "libscan/core/error.hpp"
 #include "libscan/io/detail/binary.hpp"
 #include "libscan/io/detail/child_process.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/memory_file.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io {
 namespace {

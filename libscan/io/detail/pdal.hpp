@@ -1,8 +1,8 @@
 #pragma once
 
+#include "libscan/io/detail/files.hpp"
 #include "libscan/io/detail/las/header.hpp"
 #include "libscan/io/detail/reading.hpp"
-#include "libscan/io/files.hpp"
 
 /// The formats that PDAL handles. Coordinate systems are ignored, so it needs no data of PROJ or GDAL.
 namespace scan::io {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/limits.hpp"
+#include "libscan/io/detail/limits.hpp"
 
 namespace scan::io {
 namespace {
@@ -77,6 +77,7 @@ void PointSink::add(const Eigen::Vector3d& position, const Vec3& colour, const V
 
 void PointSink::keep(const Eigen::Vector3d& position, const Vec3& colour, const Vec3& normal) {
     if (layout_.colours) cloud_.colours.push_back(scale_.convert(colour, cloud_.colours));
+    uncoloured_ += static_cast<std::uint64_t>(std::isnan(colour.sum()));
     if (layout_.normals) cloud_.normals.push_back(normal.allFinite() ? normal : Vec3::Zero());
     if (has_origin_) {
         cloud_.points.emplace_back((position - cloud_.origin).cast<float>());
@@ -113,7 +114,7 @@ void PointSink::drop_blank_attributes() {
         cloud_.normals = std::vector<Vec3>();
         layout_.normals = false;
     }
-    if (layout_.black_is_blank &&
+    if ((layout_.black_is_blank || uncoloured_ > 0) &&
         std::ranges::all_of(cloud_.colours, [](const Rgb& colour) { return colour == Rgb{}; })) {
         cloud_.colours = std::vector<Rgb>();
         layout_.colours = false;

@@ -68,6 +68,7 @@ public:
 
     [[nodiscard]] std::uint64_t kept() const { return handed_on_ + held(); }
     [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
+    [[nodiscard]] std::uint64_t uncoloured() const { return uncoloured_; }
 
 private:
     [[nodiscard]] std::size_t held() const { return cloud_.points.size() + first_points_.size(); }
@@ -86,6 +87,7 @@ private:
     bool has_origin_ = false;
     std::uint64_t handed_on_ = 0;
     std::uint64_t dropped_ = 0;
+    std::uint64_t uncoloured_ = 0;  ///< Points with a channel that is empty or no number.
 
     /// One point at (0, 0, 0) is a point; several are missing returns. The first waits here until that is known.
     struct Zeros {

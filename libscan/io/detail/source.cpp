@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/limits.hpp"
+#include "libscan/io/detail/limits.hpp"
 
 namespace scan::io {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "libscan/core/cloud.hpp"
 #include "libscan/core/scene.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 
 /// One writer per format. Clouds go to the file piece by piece; meshes are encoded whole, with `file` itself last.
 namespace scan::io {

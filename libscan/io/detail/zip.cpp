@@ -6,9 +6,9 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io {
 namespace {

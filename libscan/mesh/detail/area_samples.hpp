@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 namespace scan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "libscan/mesh/detail/live_mesh.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 namespace scan {
 

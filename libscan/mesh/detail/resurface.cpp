@@ -5,7 +5,7 @@
 #include "libscan/core/detail/parallel.hpp"
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/detail/editing.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 #include "libscan/texture/bake.hpp"
 #include "libscan/texture/vertex_colours.hpp"
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/detail/sight.hpp"
 #include "libscan/nav/detail/voxels.hpp"
 

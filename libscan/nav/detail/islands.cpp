@@ -2,6 +2,7 @@
 
 #include "libscan/core/detail/disjoint_sets.hpp"
 #include "libscan/core/detail/parallel.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/detail/parts.hpp"
 
 namespace scan::nav {

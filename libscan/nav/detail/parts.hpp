@@ -3,6 +3,7 @@
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/detail/tiling.hpp"
 
 namespace scan {

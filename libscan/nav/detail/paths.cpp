@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "libscan/nav/detail/voxels.hpp"
 
 namespace scan::nav {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscan/nav/footprint.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 namespace scan {
 

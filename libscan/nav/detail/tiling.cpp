@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "libscan/core/error.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 namespace scan::nav {
 namespace {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <new>
 
+#include "libscan/nav/detail/outline.hpp"
+
 namespace scan::nav {
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include "libscan/cloud/detail/open3d.hpp"
 #include "libscan/cloud/detail/point_index.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 
 namespace scan::rig {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "libscan/cloud/detail/measure.hpp"
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/rig/detail/figure.hpp"
 #include "libscan/rig/detail/fit.hpp"
 #include "libscan/rig/detail/footholds.hpp"

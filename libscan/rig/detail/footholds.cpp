@@ -6,7 +6,7 @@
 #include <Eigen/Eigenvalues>
 
 #include "libscan/cloud/detail/measure.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/rig/detail/solid.hpp"
 
 namespace scan::rig {

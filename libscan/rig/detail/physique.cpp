@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "libscan/rig/pose.hpp"
+#include "libscan/rig/detail/pose.hpp"
 
 namespace scan::rig {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "libscan/cloud/detail/point_index.hpp"
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/texture/detail/painter.hpp"
 
 namespace scan {

@@ -1,6 +1,6 @@
 #include "libscan/texture/detail/source_finder.hpp"
 
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/texture/detail/painter.hpp"
 
 namespace scan {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libscan/io/shading.hpp"
+#include "libscan/io/detail/shading.hpp"
 #include "libscan/mesh/detail/closest_point.hpp"
 
 namespace scan {

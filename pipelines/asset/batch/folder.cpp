@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/support/json.hpp"
 
 namespace scan2scene::batch {

@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/inputs.hpp"
 #include "libscan/io/read.hpp"
 #include "pipelines/asset/batch/folder.hpp"
 #include "pipelines/scene/layout.hpp"

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <tbb/global_control.h>
 
+#include "libscan/io/detail/outputs.hpp"
 #include "libscan/io/write.hpp"
 #include "pipelines/asset/batch/child.hpp"
 #include "pipelines/asset/batch/memory.hpp"

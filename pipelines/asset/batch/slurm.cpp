@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "pipelines/asset/batch/child.hpp"
 #include "pipelines/support/json.hpp"
 #include "pipelines/support/shell_word.hpp"

@@ -5,7 +5,7 @@
 #include <meshoptimizer.h>
 
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "pipelines/report/page/html.hpp"
 
 namespace scan2scene {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "libscan/nav/detail/outline.hpp"
+
 namespace scan2scene {
 namespace {
 

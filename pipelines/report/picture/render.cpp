@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 
 namespace scan2scene {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "pipelines/scene/engines/names.hpp"
 
 namespace scan2scene {

@@ -1,5 +1,6 @@
 #include "pipelines/scene/engines/export.hpp"
 
+#include "libscan/io/detail/outputs.hpp"
 #include "libscan/io/write.hpp"
 #include "pipelines/report/cast.hpp"
 #include "pipelines/scene/engines/bake_settings.hpp"

@@ -1,6 +1,7 @@
 #include "pipelines/scene/engines/parts.hpp"
 
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 namespace scan2scene {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "libscan/cloud/denoise.hpp"
 #include "libscan/core/error.hpp"
-#include "libscan/mesh/sample.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/sample.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 #include "pipelines/demo/sites.hpp"
 #include "tests/support/shapes.hpp"
 

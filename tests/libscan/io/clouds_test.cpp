@@ -1,3 +1,4 @@
+#include "libscan/io/detail/inputs.hpp"
 #include "libscan/io/write.hpp"
 #include "tests/libscan/io/fixtures.hpp"
 
@@ -193,6 +194,12 @@ TEST(TextClouds, SayWhatIsAmbiguous) {
     EXPECT_THAT(scan_of("a.xyz", "1 2 3 9 20 21 22\n2 2 3 200 50 51 52\n").warnings,
                 ElementsAre(HasSubstr("columns 5 to 7")));
     EXPECT_THAT(cloud_of("a.csv", "x,y,z,r,g,b\n1,5,2,25,3,75\n").points, ElementsAre(Vec3(1, 5, 2)));
+}
+
+TEST(TextClouds, WarnOfMissingColour) {
+    const Scan some = scan_of("a.csv", "x,y,z,r,g,b\n1,5,2,25,,75\n2,5,2,25,3,75\n");
+    EXPECT_THAT(some.warnings, ElementsAre(HasSubstr("the colour of 1 of its points is missing")));
+    EXPECT_TRUE(cloud_of("a.csv", "x,y,z,r,g,b\n1,5,2,,,\n2,5,2,,,\n").colours.empty());
 }
 
 TEST(TextClouds, NameTheBadLine) {

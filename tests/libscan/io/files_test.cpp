@@ -1,4 +1,4 @@
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 
 #include <csignal>
 

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "libscan/mesh/chunks.hpp"
+#include "libscan/mesh/detail/chunks.hpp"
+#include "libscan/mesh/detail/sample.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 #include "libscan/mesh/inspect.hpp"
-#include "libscan/mesh/sample.hpp"
-#include "libscan/mesh/surface_index.hpp"
 #include "libscan/mesh/weld.hpp"
 #include "tests/support/shapes.hpp"
 #include "tests/support/surfaces.hpp"

@@ -4,6 +4,7 @@
 #include <tbb/global_control.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "tests/libscan/nav/places.hpp"
 
 namespace scan::places {

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "libscan/nav/detail/outline.hpp"
 #include "tests/libscan/nav/places.hpp"
 
 namespace scan::places {

@@ -5,10 +5,10 @@
 #include <gmock/gmock.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/read.hpp"
-#include "libscan/io/visible.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/mesh/inspect.hpp"
-#include "libscan/mesh/sample.hpp"
 #include "libscan/rig/clips.hpp"
 #include "libscan/rig/detail/skeleton.hpp"
 #include "tests/support/people.hpp"

@@ -9,6 +9,7 @@
 #include "libscan/core/error.hpp"
 #include "libscan/mesh/decimate.hpp"
 #include "libscan/mesh/detail/area_samples.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/mesh/detail/surface_colours.hpp"
 #include "libscan/mesh/lods.hpp"
 #include "libscan/texture/detail/tangent_frames.hpp"

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "libscan/io/detail/files.hpp"
 #include "libscan/io/read.hpp"
 #include "pipelines/scene/engines/conventions.hpp"
 #include "pipelines/scene/engines/export.hpp"

@@ -4,8 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "libscan/core/error.hpp"
-#include "libscan/io/files.hpp"
+#include "libscan/io/detail/files.hpp"
 #include "libscan/mesh/inspect.hpp"
+#include "libscan/nav/detail/outline.hpp"
 #include "pipelines/scene/guessed_floor.hpp"
 #include "pipelines/scene/shell.hpp"
 #include "pipelines/support/embedded.hpp"

@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "libscan/io/detail/files.hpp"
 #include "libscan/io/write.hpp"
 #include "pipelines/asset/batch/child.hpp"
 #include "pipelines/asset/batch/folder.hpp"

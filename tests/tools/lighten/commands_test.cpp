@@ -2,8 +2,8 @@
 
 #include "libscan/io/read.hpp"
 #include "libscan/io/write.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "libscan/mesh/inspect.hpp"
-#include "libscan/mesh/sample.hpp"
 #include "libscan/mesh/weld.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/surfaces.hpp"

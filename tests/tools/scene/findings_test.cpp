@@ -39,6 +39,14 @@ TEST_F(Findings, ZoneUnreachable) {
     EXPECT_NEAR(stored("out/world.json")["travel"]["bench"]["drill"], 2 + 14 + 2, 0.01);
 }
 
+TEST_F(Findings, GoalsThatOneDoorStopsPrintAsOneLine) {
+    door = "width: 0.5";
+    behaviour.replace(behaviour.find("Goals Job;"), 10,
+                      "Goals Job, Again, More; Goal Again Wants Done == true; Goal More Wants Done == true;");
+    EXPECT_EQ(build().json()["findings"].size(), 4U);
+    EXPECT_THAT(build({}).out, HasSubstr("3 errors [goal-impossible]: Again, Job, More cannot be met"));
+}
+
 TEST_F(Findings, TagMissing) {
     drill = "name: drill, tag: Dril, at: [7, 2]";
     const Json found = finding(build(), "tag-missing");

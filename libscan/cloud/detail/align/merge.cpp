@@ -3,8 +3,8 @@
 
 #include "libscan/cloud/align.hpp"
 #include "libscan/core/detail/parallel.hpp"
-#include "libscan/mesh/sample.hpp"
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/sample.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 namespace scan {
 namespace {

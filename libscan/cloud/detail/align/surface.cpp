@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "libscan/cloud/detail/normals.hpp"
 #include "libscan/cloud/level.hpp"
-#include "libscan/cloud/normals.hpp"
 #include "libscan/core/error.hpp"
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 
 namespace scan::aligning {
 namespace {

@@ -9,8 +9,8 @@
 #include "libscan/core/detail/arrays.hpp"
 #include "libscan/io/detail/assimp/imported.hpp"
 #include "libscan/io/detail/keys.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/point_sink.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io {
 namespace {

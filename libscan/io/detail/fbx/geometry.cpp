@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "libscan/io/detail/fbx/document.hpp"
-#include "libscan/io/shading.hpp"
+#include "libscan/io/detail/shading.hpp"
 
 namespace scan::io::fbx {
 namespace {

@@ -6,9 +6,9 @@
 #include "libscan/io/detail/binary.hpp"
 #include "libscan/io/detail/encoding.hpp"
 #include "libscan/io/detail/gltf/constants.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/uri.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io::gltf {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "libscan/io/detail/shading.hpp"
 #include "libscan/io/detail/writers.hpp"
-#include "libscan/io/shading.hpp"
 
 namespace scan::io::gltf {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "libscan/io/detail/gltf/parts.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 // By hand: Assimp has no Draco, and drops the extras of primitives, which hold the triangles that were filled in.
 namespace scan::io {

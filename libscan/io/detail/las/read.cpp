@@ -2,9 +2,9 @@
 
 #include "libscan/io/detail/binary.hpp"
 #include "libscan/io/detail/las/header.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/pdal.hpp"
 #include "libscan/io/detail/readers.hpp"
-#include "libscan/io/limits.hpp"
 
 // The header must be checked before PDAL trusts it, and that leaves only rows of whole numbers to an uncompressed file.
 namespace scan::io {

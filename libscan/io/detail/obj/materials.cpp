@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "libscan/io/detail/encoding.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan::io {
 namespace {

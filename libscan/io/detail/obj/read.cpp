@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "libscan/io/detail/encoding.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/mesh_builder.hpp"
 #include "libscan/io/detail/obj/materials.hpp"
 #include "libscan/io/detail/readers.hpp"
+#include "libscan/io/detail/visible.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
-#include "libscan/io/visible.hpp"
 
 // By hand: Assimp reads coordinates as floats, which at a map's coordinates step by 25 cm.
 namespace scan::io {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "libscan/io/detail/binary.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 // By hand: PCL casts doubles to float, takes garbage for an empty cloud and allocates whatever a header promises, and
 // loading its reader's libraries would add 38 ms to every command.

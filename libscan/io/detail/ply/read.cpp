@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/mesh_builder.hpp"
 #include "libscan/io/detail/ply/table.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 // By hand: PCL casts doubles to float and trusts the header's counts, and Assimp takes half a file for a whole one.
 namespace scan::io {

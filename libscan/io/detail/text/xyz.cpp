@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/readers.hpp"
 #include "libscan/io/detail/text/columns.hpp"
 #include "libscan/io/detail/words.hpp"
 #include "libscan/io/detail/writers.hpp"
-#include "libscan/io/limits.hpp"
 
 // By hand: PDAL's text readers need a header, one separator and decimal points.
 namespace scan::io {

@@ -1,4 +1,4 @@
-#include "libscan/mesh/sample.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 
 #include <algorithm>
 #include <optional>

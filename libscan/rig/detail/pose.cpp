@@ -1,4 +1,4 @@
-#include "libscan/rig/pose.hpp"
+#include "libscan/rig/detail/pose.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "libscan/io/limits.hpp"
+#include "libscan/io/detail/limits.hpp"
 
 namespace scan {
 

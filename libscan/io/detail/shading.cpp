@@ -1,4 +1,4 @@
-#include "libscan/io/shading.hpp"
+#include "libscan/io/detail/shading.hpp"
 
 #include <numeric>
 #include <span>

@@ -1,4 +1,4 @@
-#include "libscan/io/glb.hpp"
+#include "libscan/io/detail/glb.hpp"
 
 #include <nlohmann/json.hpp>
 

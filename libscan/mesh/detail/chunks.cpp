@@ -1,4 +1,4 @@
-#include "libscan/mesh/chunks.hpp"
+#include "libscan/mesh/detail/chunks.hpp"
 
 #include "libscan/mesh/detail/parts.hpp"
 

@@ -1,4 +1,4 @@
-#include "libscan/io/visible.hpp"
+#include "libscan/io/detail/visible.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "libscan/rig/bvh.hpp"
+#include "libscan/rig/detail/bvh.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "libscan/core/error.hpp"
+#include "libscan/io/detail/limits.hpp"
 #include "libscan/io/detail/words.hpp"
-#include "libscan/io/limits.hpp"
 
 namespace scan {
 namespace {

@@ -1,4 +1,4 @@
-#include "libscan/cloud/normals.hpp"
+#include "libscan/cloud/detail/normals.hpp"
 
 #include "libscan/cloud/detail/orient.hpp"
 

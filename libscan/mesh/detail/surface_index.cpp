@@ -1,4 +1,4 @@
-#include "libscan/mesh/surface_index.hpp"
+#include "libscan/mesh/detail/surface_index.hpp"
 
 #include <cmath>
 

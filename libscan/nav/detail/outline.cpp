@@ -1,4 +1,4 @@
-#include "libscan/nav/footprint.hpp"
+#include "libscan/nav/detail/outline.hpp"
 
 #include <algorithm>
 #include <cmath>
