@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS scan2scene COMPONENT program)
+install(TARGETS scan_open3d scan_pdal DESTINATION lib COMPONENT program)
 install(FILES README.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 install(DIRECTORY configs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/scan2scene COMPONENT program)

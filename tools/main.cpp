@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include <fmt/format.h>
 #include <tbb/global_control.h>
@@ -68,7 +69,8 @@ ExitStatus run(const std::vector<std::string>& arguments, const ResultStream& re
 
 int main(int count, char** words) {
     using namespace scan2scene;
-    std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then fails a write, as a full disk does.
+    std::signal(SIGXFSZ, SIG_IGN);           // A file-size limit then fails a write, as a full disk does.
+    setenv("OPENBLAS_NUM_THREADS", "1", 0);  // Open3D loads it, and its idle threads would spin.
     const std::vector<std::string> arguments(words + 1, words + count);
     const ResultStream result;
     try {

@@ -39,7 +39,7 @@ public:
             place_one();
         }
         if (std::ranges::any_of(links_, &o3d::Link::closes_loop))
-            poses_ = o3d::relax(poses_, links_, 2 * surfaces_[0]->cell);
+            poses_ = o3d::library().relax(poses_, links_, 2 * surfaces_[0]->cell);
         std::vector<Alignment> alignments;
         alignments.reserve(scans_.size());
         for (std::size_t scan = 0; scan < scans_.size(); ++scan) alignments.push_back(alignment_of(scan));

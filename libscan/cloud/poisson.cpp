@@ -39,7 +39,7 @@ Mesh solve(Cloud samples, Metres& cell) {
         std::clamp(static_cast<int>(std::ceil(std::log2(least_margin * extent / cell))), least_depth, most_depth);
     cell = std::max(cell, std::ldexp(least_margin * extent, -depth));
     for (Vec3& point : samples.points) point -= box.center();
-    Mesh mesh = o3d::poisson_surface(samples, depth, std::ldexp(cell, depth) / extent);
+    Mesh mesh = o3d::library().poisson_surface(samples, depth, std::ldexp(cell, depth) / extent);
     for (Vec3& vertex : mesh.vertices) vertex += box.center();
     mesh.origin = samples.origin;
     return mesh;

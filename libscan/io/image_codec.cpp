@@ -6,6 +6,7 @@
 #include <png.h>
 #include <turbojpeg.h>
 
+#include "libscan/core/detail/parallel.hpp"
 #include "libscan/core/error.hpp"
 #include "libscan/io/detail/limits.hpp"
 
@@ -100,6 +101,33 @@ Image decode_png(const std::string& bytes) {
     return image;
 }
 
+std::string encode_rows(const Image& image, int top, int rows, const JpegOptions& options) {
+    const JpegCodec codec = start_jpeg(TJINIT_COMPRESS);
+    tj3Set(codec.get(), TJPARAM_QUALITY, options.quality);
+    tj3Set(codec.get(), TJPARAM_SUBSAMP, options.full_colour ? TJSAMP_444 : TJSAMP_420);
+    tj3Set(codec.get(), TJPARAM_RESTARTROWS, 1);
+    const Rgb* pixels = image.pixels.data() + static_cast<std::size_t>(top) * image.width;
+    unsigned char* bytes = nullptr;
+    std::size_t size = 0;
+    const int status = tj3Compress8(codec.get(), reinterpret_cast<const unsigned char*>(pixels), image.width, 0, rows,
+                                    TJPF_RGB, &bytes, &size);
+    const std::unique_ptr<unsigned char, decltype(&tj3Free)> owner(bytes, &tj3Free);
+    if (status != 0) throw MachineError(fmt::format("cannot encode a JPEG image: {}", tj3GetErrorStr(codec.get())));
+    return {reinterpret_cast<const char*>(bytes), size};
+}
+
+std::size_t end_of_segment(std::string_view jpeg, std::size_t start) {
+    const auto byte = [&](std::size_t offset) { return static_cast<unsigned char>(jpeg.at(start + offset)); };
+    return start + 2 + 256 * byte(2) + byte(3);
+}
+
+/// Where the header's segment with that marker starts.
+std::size_t find_segment(std::string_view jpeg, char marker) {
+    std::size_t start = 2;
+    while (jpeg.at(start + 1) != marker) start = end_of_segment(jpeg, start);
+    return start;
+}
+
 }  // namespace
 
 bool is_jpeg_or_png(std::string_view bytes) {
@@ -131,17 +159,25 @@ Image decode(const Texture& texture) {
     return texture.format == ImageFormat::jpeg ? decode_jpeg(texture.bytes) : decode_png(texture.bytes);
 }
 
+/// Bands are encoded side by side. Each row of blocks starts afresh after a restart marker, so they join into one scan.
 Texture encode_jpeg(const Image& image, const JpegOptions& options) {
-    const JpegCodec codec = start_jpeg(TJINIT_COMPRESS);
-    tj3Set(codec.get(), TJPARAM_QUALITY, options.quality);
-    tj3Set(codec.get(), TJPARAM_SUBSAMP, options.full_colour ? TJSAMP_444 : TJSAMP_420);
-    unsigned char* bytes = nullptr;
-    std::size_t size = 0;
-    const int status = tj3Compress8(codec.get(), reinterpret_cast<const unsigned char*>(image.pixels.data()),
-                                    image.width, 0, image.height, TJPF_RGB, &bytes, &size);
-    const std::unique_ptr<unsigned char, decltype(&tj3Free)> owner(bytes, &tj3Free);
-    if (status != 0) throw MachineError(fmt::format("cannot encode a JPEG image: {}", tj3GetErrorStr(codec.get())));
-    return {ImageFormat::jpeg, image.width, image.height, std::string(reinterpret_cast<const char*>(bytes), size)};
+    constexpr int band_rows = 256;  // A multiple of eight rows of blocks, since the markers count from 0 to 7.
+    std::vector<std::string> bands(std::max(1, (image.height + band_rows - 1) / band_rows));
+    const auto encode = [&](std::size_t band) {
+        const int top = static_cast<int>(band) * band_rows;
+        bands[band] = encode_rows(image, top, std::min(band_rows, image.height - top), options);
+    };
+    parallel_for(bands.size(), encode, 1);
+
+    std::string bytes = std::move(bands.front());
+    const std::size_t height_field = find_segment(bytes, '\xC0') + 5;
+    bytes[height_field] = static_cast<char>(image.height >> 8);
+    bytes[height_field + 1] = static_cast<char>(image.height);
+    for (const std::string& band : std::span(bands).subspan(1)) {
+        bytes.back() = '\xD7';  // The end marker becomes the eighth restart marker.
+        bytes.append(band, end_of_segment(band, find_segment(band, '\xDA')));
+    }
+    return {ImageFormat::jpeg, image.width, image.height, std::move(bytes)};
 }
 
 Texture encode_png(const Image& image) {

@@ -20,7 +20,7 @@ rm -rf clone
 
 program="$work/un packed/bin/scan2scene"
 packaged() { env -i HOME="$work" "$program" "$@"; }
-if ldd "$program" | grep -F -e "$SCAN2SCENE_ENV" -e 'not found'; then exit 1; fi
+if ldd "$program" "$work/un packed"/lib/libscan_*.so | grep -F -e "$SCAN2SCENE_ENV" -e 'not found'; then exit 1; fi
 packaged init --demo -o factory --quiet
 packaged build factory/layout.yaml -o factory/out --quiet
 test -s factory/out/scene.glb

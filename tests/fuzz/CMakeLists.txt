@@ -23,6 +23,8 @@ target_include_directories(readers PUBLIC ${PROJECT_SOURCE_DIR})
 get_target_property(libraries scan LINK_LIBRARIES)
 target_link_libraries(readers PUBLIC ${libraries} embedded goap yaml-cpp::yaml-cpp)
 precompile(readers)
+add_dependencies(readers scan_pdal)
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/libscan/core/detail/module.cpp PROPERTY COMPILE_DEFINITIONS ${built_modules})
 
 foreach(source IN LISTS fuzzers)
   cmake_path(GET source STEM program)

@@ -137,6 +137,30 @@ Reading read_axis(const std::vector<Facet>& facets, Axis usual, const GroundOpti
     return reading;
 }
 
+/// Whether what `sides` takes for a floor and a ceiling may be two walls, joined along one end of `other`'s axis and
+/// open at the other end: a corridor without its floor or its roof.
+bool may_be_walls(const std::vector<Facet>& facets, const Reading& sides, const Reading& other) {
+    const auto& [floor, ceiling, lowest] = sides.storeys;
+    if (!floor || !ceiling || other.axis == Axis::x || other.axis == Axis::minus_x) return false;
+    const auto off_middle = [&](const Facet& facet) {
+        return std::abs((facet.position.dot(sides.up) - floor->height) / (ceiling->height - floor->height) - 0.5F);
+    };
+    double side_area = 0;
+    double side_moment = 0;
+    for (const Facet& facet : facets) {
+        if (off_middle(facet) < 0.45F || std::abs(facet.normal.dot(sides.up)) < 0.9F) continue;
+        side_area += facet.area;
+        side_moment += facet.area * facet.position.dot(other.up);
+    }
+    std::array<float, 2> ends{};
+    for (const Facet& facet : facets) {
+        if (off_middle(facet) > 0.45F || std::abs(facet.normal.dot(other.up)) < 0.7F) continue;
+        ends[facet.position.dot(other.up) * side_area > side_moment ? 1 : 0] += facet.area;
+    }
+    const auto [open, closed] = std::minmax(ends[0], ends[1]);
+    return closed > 0.7F * std::min(floor->area, ceiling->area) && open < 0.25F * closed;
+}
+
 Ground to_ground(const Reading& reading, bool is_sure) {
     const auto& [floor, ceiling, lowest] = reading.storeys;
     Ground ground{reading.axis, reading.up, {}, lowest, is_sure};
@@ -162,6 +186,13 @@ Ground find_ground(const std::vector<Facet>& facets, const GroundOptions& option
     const bool is_declared = options.up_hint && options.normals_have_sign;
     if (best.score == 0 || (is_declared && !best.storeys.floor)) {
         return to_ground(read_known(options.up_hint.value_or(Axis::y)), is_declared);
+    }
+    for (const Reading& other : std::span(readings).subspan(1)) {
+        if (options.up_hint == best.axis || !may_be_walls(facets, best, other)) continue;
+        // A wall with strips of floor and ceiling has the same shape, so only the file or what stands there can tell.
+        const std::optional<Storey>& floor = other.storeys.floor;
+        const bool bears_things = floor && best.odds < 2 && contact_with(facets, other.up, *floor) > 0.5F;
+        return to_ground(options.up_hint == other.axis || bears_things ? other : best, false);
     }
     const bool is_clear = best.score > 1.4F * readings[1].score && best.odds > 0.5F;
     return to_ground(best, best.storeys.floor && (is_clear || options.up_hint == best.axis));

@@ -6,6 +6,7 @@
 
 #include "libscan/cloud/detail/align/sides.hpp"
 #include "libscan/core/cloud.hpp"
+#include "libscan/core/detail/module.hpp"
 #include "libscan/core/mesh.hpp"
 
 /// All that is asked of Open3D. Clouds must have unit normals and lie near zero; their `origin` is ignored. Each call
@@ -13,14 +14,6 @@
 namespace scan::o3d {
 
 using Motion = Eigen::Isometry3d;
-
-/// Point-to-plane ICP from `start`, between surfaces that face the same way. It pairs points up to `reach` apart, and
-/// in the end trusts only those within `tolerance` of the target's surface.
-[[nodiscard]] Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach,
-                            Metres tolerance, aligning::Sides sides);
-
-/// One guess per try at the motion from source to target, by FPFH features and RANSAC.
-[[nodiscard]] std::vector<Motion> match_features(const Cloud& source, const Cloud& target, Metres spacing, int tries);
 
 /// A measured motion from one scan's frame to another's.
 struct Link {
@@ -31,11 +24,31 @@ struct Link {
     bool closes_loop = false;                 ///< Such a link is dropped if the others contradict it.
 };
 
-/// Pose-graph optimisation: the poses that best agree with all links. The first stays.
-[[nodiscard]] std::vector<Motion> relax(std::span<const Motion> poses, std::span<const Link> links, Metres tolerance);
+/// libscan/modules/open3d.cpp implements it.
+class Library {
+public:
+    virtual ~Library() = default;
 
-/// Screened Poisson, untrimmed, in a cube of 2^depth cells that is `scale` times as wide as the cloud. The points must
-/// be finite and span a surface.
-[[nodiscard]] Mesh poisson_surface(const Cloud& cloud, int depth, double scale);
+    /// Point-to-plane ICP from `start`, between surfaces that face the same way. It pairs points up to `reach` apart,
+    /// and in the end trusts only those within `tolerance` of the target's surface.
+    [[nodiscard]] virtual Motion refine(const Cloud& source, const Cloud& target, const Motion& start, Metres reach,
+                                        Metres tolerance, aligning::Sides sides) const = 0;
+
+    /// One guess per try at the motion from source to target, by FPFH features and RANSAC.
+    [[nodiscard]] virtual std::vector<Motion> match_features(const Cloud& source, const Cloud& target, Metres spacing,
+                                                             int tries) const = 0;
+
+    /// Pose-graph optimisation: the poses that best agree with all links. The first stays.
+    [[nodiscard]] virtual std::vector<Motion> relax(std::span<const Motion> poses, std::span<const Link> links,
+                                                    Metres tolerance) const = 0;
+
+    /// Screened Poisson, untrimmed, in a cube of 2^depth cells that is `scale` times as wide as the cloud. The points
+    /// must be finite and span a surface.
+    [[nodiscard]] virtual Mesh poisson_surface(const Cloud& cloud, int depth, double scale) const = 0;
+};
+
+[[nodiscard]] inline const Library& library() {
+    return module_of<Library>("open3d");
+}
 
 }  // namespace scan::o3d

@@ -37,7 +37,7 @@ Mesh closed_surface(const Mesh& mesh, const Solid& solid) {
         if (solid.side_of(points.points[i], points.normals[i]) < 0) points.normals[i] *= -1;
     }
     append(points, span_holes(points, solid));
-    return o3d::poisson_surface(points, depth, margin);
+    return o3d::library().poisson_surface(points, depth, margin);
 }
 
 }  // namespace scan::rig

@@ -3,8 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "libscan/io/read.hpp"
+#include "libscan/mesh/detail/sample.hpp"
 #include "pipelines/demo/sites.hpp"
 #include "tests/support/places.hpp"
+#include "tests/support/shapes.hpp"
 
 namespace scan {
 namespace {
@@ -50,6 +52,17 @@ TEST(Level, AMachineStandsOnItsFloorAndNotOnTheWallBehindIt) {
     }
 }
 
+TEST(Level, TheWallsOfARooflessCorridorAreNoFloorAndCeiling) {
+    using scan2scene::test::box_mesh;
+    Mesh corridor = box_mesh({0, 0, 0}, {14, 3.6F, 3});
+    for (const float x : {3.0F, 7.0F, 11.0F}) append(corridor, box_mesh({x, 0, 1}, {x + 1, 1, 2}));
+    Cloud cloud{.points = sample_surface(corridor, {.points = 80'000}).points};
+    std::erase_if(cloud.points, [](const Vec3& point) { return point.y() > 3.5F; });
+    const Levelling level = find_level(cloud);
+    EXPECT_EQ(level.up, Axis::y);
+    EXPECT_NEAR(level.transform.translation().y(), 0, 0.01);
+}
+
 TEST(Level, AMapScanMovesByWholeMetresToNearTheOrigin) {
     const Transform to_file(Eigen::Translation3d(500'000.25, 36.5, 4'000'000.5));
     const Eigen::Vector3d moved = find_level(room_moved_by(to_file)).transform * to_file * Eigen::Vector3d::Zero();
@@ -93,8 +106,9 @@ TEST(Level, FindsTheFloorsOfRealScans) {
 
 TEST(Level, ARealCeilingIsNotTakenForAFloor) {
     SKIP_WITHOUT_SHARED();
-    for (const auto& [file, axis] :
-         {std::pair("phone/sitescape_808-30.ply", Axis::y), {"phone/pix4dcatch_808_db.ply", Axis::z}}) {
+    for (const auto& [file, axis] : {std::pair("phone/sitescape_808-30.ply", Axis::y),
+                                     {"phone/pix4dcatch_808_db.ply", Axis::z},
+                                     {"phone/pix4dcatch_808_user.ply", Axis::z}}) {
         const Levelling level = level_shared(file);
         EXPECT_EQ(level.up, axis) << file;
         EXPECT_THAT(level.warnings, ElementsAre(HasSubstr("cannot be sure which way is up"))) << file;

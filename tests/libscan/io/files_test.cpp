@@ -113,6 +113,19 @@ TEST(ImageCodec, PngIsExactAndJpegIsClose) {
     for (int k = 0; k < 3; ++k) EXPECT_NEAR(lossy.at(12, 2)[k], image.at(12, 2)[k], 4);
 }
 
+TEST(ImageCodec, ATallJpegKeepsEveryRow) {
+    Image image{40, 777};
+    for (int i = 0; i < image.width * image.height; ++i) {
+        const auto level = static_cast<std::uint8_t>(i / image.width / 4);
+        image.pixels.push_back({level, level, level});
+    }
+    for (const bool full_colour : {true, false}) {
+        const Image lossy = decode(make_texture(encode_jpeg(image, {.full_colour = full_colour}).bytes));
+        ASSERT_EQ(lossy.height, image.height);
+        for (int y = 0; y < image.height; ++y) EXPECT_NEAR(lossy.at(39, y)[1], image.at(39, y)[1], 2) << y;
+    }
+}
+
 TEST(ImageCodec, RefusesCutAndOversizedImages) {
     const Image image{8, 8, std::vector<Rgb>(64)};
     for (const Texture& whole : {encode_png(image), encode_jpeg(image)}) {

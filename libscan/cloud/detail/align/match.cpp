@@ -60,7 +60,8 @@ Fit refine(const Surface& source, const Surface& target, const Motion& start, Si
     const Cloud moving = thinned(within_region(source, target, start, reach), effort.source_points);
     const Cloud fixed = thinned(within_region(target, source, start.inverse(), reach), effort.target_points);
     return measure_fit(source, target,
-                       o3d::refine(moving, fixed, start, reach, effort.tolerance_cells * source.cell, sides), sides);
+                       o3d::library().refine(moving, fixed, start, reach, effort.tolerance_cells * source.cell, sides),
+                       sides);
 }
 
 std::optional<Doubt> doubt_about(const Fit& fit, const Surface& source, const Surface& target, const Bar& bar) {
@@ -185,7 +186,7 @@ private:
         constexpr int tries = 3;
         const double most_points = std::max(source_.cloud.points.size(), target_.cloud.points.size());
         const Metres spacing = source_.cell * std::max(2.0, std::sqrt(most_points / feature_count));
-        return o3d::match_features(spaced(source_, spacing), spaced(target_, spacing), spacing, tries);
+        return o3d::library().match_features(spaced(source_, spacing), spaced(target_, spacing), spacing, tries);
     }
 
     [[nodiscard]] bool are_distinct(const Motion& first, const Motion& second, double cells = distinct_cells) const {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+/// Loading Open3D and PDAL takes longer than many commands do, so each is behind a module, in libscan/modules/, that is
+/// loaded on first use. A module implements one interface, and calls nothing in libscan that is not inline.
+namespace scan {
+
+/// What `scan_module()` returns in libscan_`name`.so. Throws MachineError if that cannot be loaded.
+[[nodiscard]] const void* load_module(std::string_view name);
+
+template <class Interface>
+[[nodiscard]] const Interface& module_of(std::string_view name) {
+    static const auto* const loaded = static_cast<const Interface*>(load_module(name));
+    return *loaded;
+}
+
+}  // namespace scan
+
+extern "C" __attribute__((visibility("default"))) const void* scan_module();
