@@ -58,7 +58,8 @@ Entry Columns::enter(const GridIndex& cell, int height) {
     const bool is_level = below != nullptr && below->top >= height - climb;
     const int floor = is_level ? std::max(below->top, height) : height;
     if (above != layers.end() && above->bottom - floor < headroom) {
-        if (above->bottom - floor > climb)
+        // What begins below the knee is a thing that stands there, and whose foot the scanner did not see.
+        if (above->bottom - floor > std::max(climb, headroom / 3))
             return {Hindrance::headroom, is_level ? below->top : height, above->bottom - floor};
         // Whatever else stands within the walker's height is part of what it would have to climb.
         int top = above->top;

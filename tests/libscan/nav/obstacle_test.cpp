@@ -109,6 +109,8 @@ TEST(Obstacle, ACrateOrAnUpperFloorIsAStep) {
     EXPECT_EQ(crate.kind, Hindrance::step);
     EXPECT_NEAR(crate.size, 1, 0.03);
     EXPECT_LT((crate.position - doorway).norm(), 0.8);
+    const Obstacle footless = obstacle_in(walled_in(with_box(two_rooms(1), {3.1F, 0.4F, 0.8F}, {3.7F, 1, 2.2F})));
+    EXPECT_EQ(footless.kind, Hindrance::step);
 
     const Obstacle storey =
         obstacle_in(with_box(with_floor({}, {0, 0}, {6, 3}), {3, 2.8F, 0}, {6, 3, 3}), {}, {5, 3, 1});
