@@ -13,8 +13,7 @@ namespace {
 class Convert : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("input", input_, value::path(), "A point cloud or a mesh, in any format that is read.")
-            .positional();
+        options.add("input", input_, value::path(), "A point cloud or a mesh, in any format that is read").positional();
         options
             .add("output", output_, value::path(),
                  "Its extension sets the format: ply, glb or obj; for a mesh also fbx; for a cloud also pcd, las, laz "

@@ -94,7 +94,7 @@ void describe_content(const scan::Mesh& mesh, Outcome& outcome) {
 class Info : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("file", file_, value::path(), "A point cloud or a mesh, in any format that is read.").positional();
+        options.add("file", file_, value::path(), "A point cloud or a mesh, in any format that is read").positional();
     }
 
     Outcome run(Progress& progress) override {

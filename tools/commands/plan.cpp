@@ -33,14 +33,14 @@ std::string step_lines(const std::vector<std::string>& steps) {
 class Plan : public Command {
 public:
     void declare(OptionSet& options) override {
-        options.add("files", files_, value::path(), "Behaviour files (.goap), read as one.").positional();
+        options.add("files", files_, value::path(), "Behaviour files (.goap), read as one").positional();
         options.add("set", changes_, value::text("FACTS"),
-                    "Change the start, as in \"Sick = true\". Applied after a goal's Sets.");
+                    "Change the start, as in \"Sick = true\"; applied after a goal's Sets");
         options.add("goal", goals_, value::text("GOAL"),
-                    "The name of a Goal, or conditions such as \"Money >= 100\". Default: the files' only Goal.");
-        options.add("role", role_, value::text("NAME"), "Use only this role's actions.");
-        options.add("max-nodes", max_nodes_, value::count(), "Give up when the search has made so many nodes.");
-        options.add("repeat", repeats_, value::count(), "Solve so many times, and report the mean time.");
+                    "The name of a Goal, or conditions such as \"Money >= 100\" (default: the files' only Goal)");
+        options.add("role", role_, value::text("NAME"), "Use only this role's actions");
+        options.add("max-nodes", max_nodes_, value::count(), "Give up when the search has made so many nodes");
+        options.add("repeat", repeats_, value::count(), "Solve so many times, and report the mean time");
     }
 
     Outcome run(Progress& /*progress*/) override {

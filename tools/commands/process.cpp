@@ -85,7 +85,7 @@ private:
 };
 
 const Registration<Process> registration{"process",
-                                         "Turns a scan into a light, level, textured asset.",
+                                         "Turn a scan into a light, level, textured asset.",
                                          {"scan2scene process hall.ply -o hall.glb --triangles 100000",
                                           "scan2scene process press.fbx -o press.glb --preset machine"}};
 

@@ -69,7 +69,7 @@ private:
 
 const Registration<Repair> registration{
     "repair",
-    "Welds and cleans a mesh, and fills its holes; flattens, smooths, wraps or remeshes on request.",
+    "Weld and clean a mesh, and fill its holes; flatten, smooth, wrap or remesh on request.",
     {"scan2scene repair press.obj -o press-clean.glb",
      "scan2scene repair room.glb -o flat.glb --max-hole 1m --flatten"}};
 

@@ -17,21 +17,21 @@ class Rig final : public Command {
 public:
     void declare(OptionSet& options) override {
         scan::RigOptions& rig = person_.rig;
-        options.add("input", input_, value::path(), "A mesh or cloud of one standing person, or a rigged model.")
+        options.add("input", input_, value::path(), "A mesh or cloud of one standing person, or a rigged model")
             .positional();
-        options.add("output", output_, value::path(), "The animated model: .glb or .fbx.").short_flag('o').required();
-        options.add("clip", person_.clip_files, value::path(), "FBX, GLB or BVH animation to retarget to the person.");
+        options.add("output", output_, value::path(), "The animated model: .glb or .fbx").short_flag('o').required();
+        options.add("clip", person_.clip_files, value::path(), "FBX, GLB or BVH animation to retarget to the person");
         options.add("speed", person_.built_in.speed, value::number(0.1, 3),
-                    "Metres per second that the built-in walk is made for.");
-        options.add("joints", joints_file_, value::path(), "A YAML file of joint positions that correct the fit.");
-        options.add("write-joints", joints_output_, value::path(), "Also write the joints as such a file, to edit.");
-        options.add("height", rig.height, value::length(0.1, 10), "The person's height. Default: as scanned.");
-        options.add("up", rig.up, value::axis(), "The file's up axis. Default: found from the body.");
+                    "Metres per second that the built-in walk is made for");
+        options.add("joints", joints_file_, value::path(), "A YAML file of joint positions that correct the fit");
+        options.add("write-joints", joints_output_, value::path(), "Also write the joints as such a file, to edit");
+        options.add("height", rig.height, value::length(0.1, 10), "The person's height (default: as scanned)");
+        options.add("up", rig.up, value::axis(), "The file's up axis (default: found from the body)");
         options.add("facing", rig.facing, value::axis(),
-                    "The file's axis that the person faces most nearly. Default: the way that the feet point.");
+                    "The file's axis that the person faces most nearly (default: the way that the feet point)");
         options.add("triangles", rig.triangles, value::count(500),
-                    "Decimate a scan to this. Default: all of a mesh, and 30,000 for a cloud.");
-        options.add_switch("refit", person_.refit, "Drop the model's own skeleton and clips, and rig it anew.");
+                    "Decimate a scan to this (default: all of a mesh, and 30,000 for a cloud)");
+        options.add_switch("refit", person_.refit, "Drop the model's own skeleton and clips, and rig it anew");
     }
 
     Outcome run(Progress& progress) override {
