@@ -29,6 +29,7 @@ include(cmake/Embed.cmake)
 include(cmake/Precompile.cmake)
 
 add_subdirectory(libgoap)
+set_target_properties(goap PROPERTIES UNITY_BUILD ${SCAN2SCENE_SANITIZE})  # It then builds in half the time.
 add_subdirectory(libscan)
 add_subdirectory(pipelines)
 add_subdirectory(tools)

@@ -4,6 +4,8 @@ find_package(benchmark REQUIRED)
 include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
+add_compile_options(-O1)  # Optimising the tests' own code further costs more time than it saves.
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC pipelines GTest::gmock rapidcheck TBB::tbb)

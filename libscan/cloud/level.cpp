@@ -54,7 +54,9 @@ std::vector<Facet> facets_of(const Mesh& mesh, const Extent& extent) {
     double owed = 0.5;
     for (const Triangle& triangle : mesh.triangles) {
         const Vec3 normal = area_normal(mesh, triangle);
-        for (owed += normal.norm() / 2 / share; std::isfinite(owed) && owed >= 1; owed -= 1) {
+        owed += normal.norm() / 2 / share;
+        while (std::isfinite(owed) && owed >= 1) {
+            owed -= 1;
             Vec2 weights(scramble(2 * facets.size()), scramble(2 * facets.size() + 1));
             weights /= 0x1p32F;
             if (weights.sum() > 1) weights = Vec2::Ones() - weights;

@@ -24,6 +24,7 @@ if ldd "$program" "$work/un packed"/lib/libscan_*.so | grep -F -e "$SCAN2SCENE_E
 packaged init --demo -o factory --quiet
 packaged build factory/layout.yaml -o factory/out --quiet
 test -s factory/out/scene.glb
+packaged reconstruct factory/scans/press.ply -o poisson.ply --method poisson --cell 8cm --quiet
 if [ -n "${SCAN2SCENE_SHARED:-}" ]; then
   packaged info "$SCAN2SCENE_SHARED/data/formats/e57/libe57format_bunnyInt32.e57" --json | grep '"points": 30571'
 else
@@ -41,4 +42,5 @@ if grep -r 'detail/' installed/include; then exit 1; fi
 cmake -S "$consumer" -B consumer -G Ninja -DCMAKE_CXX_COMPILER=g++ -DCMAKE_C_COMPILER=gcc \
   -DCMAKE_PREFIX_PATH="$work/installed;$SCAN2SCENE_ENV" > /dev/null
 cmake --build consumer > /dev/null
-consumer/floor_height factory/scans/hall.ply
+packaged convert factory/scans/hall.ply -o hall.laz --quiet # Reading this needs a module.
+consumer/floor_height hall.laz
