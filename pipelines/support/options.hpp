@@ -67,11 +67,11 @@ private:
     Option& start(std::string_view name, std::string_view placeholder, std::string_view help);
 
     template <class Target, class T>
-    static void store(Target& target, T value) {
+    static void store(Target& target, T&& value) {
         if constexpr (std::is_same_v<Target, std::vector<T>>) {
-            target.push_back(std::move(value));
+            target.push_back(std::forward<T>(value));
         } else {
-            target = std::move(value);
+            target = std::forward<T>(value);
         }
     }
 
