@@ -133,8 +133,10 @@ def stages() -> None:
 def main() -> None:
     parts = {part.__name__: part for part in (hall, scale, decimation, planning, stages)}
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", choices=list(parts), help="what to time (default: all)")
+    parser.add_argument("parts", nargs="*", help=f"what to time: {', '.join(parts)} (default: all)")
     chosen = parser.parse_args().parts or list(parts)
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"no part is called {', '.join(sorted(unknown))}; choose from {', '.join(parts)}")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in chosen:

@@ -72,7 +72,8 @@ private:
         Outcome outcome{figures(asset), fmt::format("{}: {}", output_.string(), summary(asset))};
         progress.stage("write");
         const auto start = std::chrono::steady_clock::now();
-        scan::write_scene(output_, to_scene(std::move(asset), output_.stem().string()));
+        // Named after the scan, so that the bytes do not depend on where they go.
+        scan::write_scene(output_, to_scene(std::move(asset), inputs_.front().stem().string()));
         const std::chrono::duration<double> writing = std::chrono::steady_clock::now() - start;
         outcome.json["seconds"]["write"] = rounded(writing.count(), 4);
         return outcome;

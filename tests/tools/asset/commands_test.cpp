@@ -46,7 +46,7 @@ TEST(ProcessCommand, GivesTheSameBytesOnAnyThreads) {
     write_room(folder);
     for (const std::string threads : {"1", "2"}) {
         const Json json =
-            run(folder, {"process", "room.ply", "-o", threads + "/room.glb", "--triangles", "500", "--lods", "1",
+            run(folder, {"process", "room.ply", "-o", threads + ".glb", "--triangles", "500", "--lods", "1",
                          "--collision", "hulls", "--texture-size", "128", "--threads", threads, "--json"})
                 .json();
         EXPECT_LE(json["triangles"], 500);
@@ -55,7 +55,7 @@ TEST(ProcessCommand, GivesTheSameBytesOnAnyThreads) {
             EXPECT_TRUE(json["seconds"].contains(stage)) << stage;
         }
     }
-    EXPECT_EQ(folder.read("1/room.glb"), folder.read("2/room.glb"));
+    EXPECT_EQ(folder.read("1.glb"), folder.read("2.glb"));
 }
 
 TEST(ProcessCommand, RefusesBadUsageBeforeWriting) {
