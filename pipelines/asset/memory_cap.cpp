@@ -105,6 +105,7 @@ void process_within(std::size_t bytes, const Recipe& recipe, Progress& progress,
             return;
         } catch (const std::bad_alloc&) {
             most = largest / 2;
+            malloc_trim(0);
         }
         if (most < fewest_points) {
             throw scan::MachineError(fmt::format(

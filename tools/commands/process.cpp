@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "libscan/cloud/detail/open3d.hpp"
 #include "libscan/io/detail/outputs.hpp"
 #include "pipelines/asset/memory_cap.hpp"
 #include "pipelines/asset/repairing.hpp"
@@ -59,6 +60,8 @@ public:
         if (memory_) {
             if (*memory_ < least_memory_cap)
                 throw scan::InputError("--memory: that is too little to work in; give 256M or more");
+            // Open3D maps 130 MB that it never touches, and that must not count against the cap.
+            if (inputs_.size() > 1 || wanted.method == Method::poisson) std::ignore = scan::o3d::library();
             cap_memory(*memory_);
             process_within(*memory_, recipe_, progress, finish);
         } else {

@@ -110,6 +110,9 @@ void detach(int pipe) {
     } catch (const std::bad_alloc&) {
         send(pipe, has_allowance ? Kind::library_error : Kind::out_of_memory,
              "it asks for far more memory than its size can need");
+    } catch (const std::system_error& error) {
+        const bool lacks_stack = !has_allowance && error.code() == std::errc::resource_unavailable_try_again;
+        send(pipe, lacks_stack ? Kind::out_of_memory : Kind::library_error, error.what());
     } catch (const std::exception& error) {
         send(pipe, Kind::library_error, error.what());
     } catch (...) {

@@ -37,7 +37,8 @@ public:
         source.check_limit(count, limits::zip_entries, "files");
         for (zip_int64_t i = 0; i < count; ++i) {
             zip_stat_t status;
-            if (zip_stat_index(zip_.get(), i, 0, &status) != 0) source.fail_damaged("the ZIP archive is damaged");
+            if (zip_stat_index(zip_.get(), i, 0, &status) != 0 || status.name == nullptr)
+                source.fail_damaged("the ZIP archive is damaged");
             std::string name = status.name;
             std::ranges::replace(name, '\\', '/');
             const std::string file_name = fs::path(name).filename().string();
@@ -66,9 +67,11 @@ public:
         unpacked_ += size;
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
             zip_fopen_index(zip_.get(), member.status.index, 0), &zip_fclose);
-        if (!file)
+        if (!file) {
+            const char* cause = zip_strerror(zip_.get());  // Null for some errors.
             source_.fail(fmt::format("\"{}\" cannot be unpacked ({}); unpack it yourself", member.name,
-                                     zip_strerror(zip_.get())));
+                                     cause != nullptr ? cause : "it is damaged"));
+        }
         std::string bytes;
         bytes.reserve(size);
         std::string piece(piece_bytes, '\0');

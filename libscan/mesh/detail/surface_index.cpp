@@ -20,10 +20,14 @@ bool is_usable(const Vec3& vector) {
     return (vector.array().abs() < embree_limit).all();
 }
 
+RTCDevice start_device() {
+    if (RTCDevice device = rtcNewDevice(nullptr)) return device;
+    if (rtcGetDeviceError(nullptr) != RTC_ERROR_UNSUPPORTED_CPU) throw std::bad_alloc();
+    throw MachineError("the ray tracer could not start on this processor");
+}
+
 RTCDevice shared_device() {
-    static const std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device(rtcNewDevice(nullptr),
-                                                                                  rtcReleaseDevice);
-    if (!device) throw MachineError("the ray tracer could not start on this processor");
+    static const std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device(start_device(), rtcReleaseDevice);
     return device.get();
 }
 
@@ -107,9 +111,7 @@ struct SurfaceIndex::Tree {
         rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
         if (!mesh.triangles.empty()) attach_triangles();
         rtcCommitScene(scene.get());
-        if (rtcGetDeviceError(shared_device()) != RTC_ERROR_NONE) {
-            throw MachineError("out of memory while indexing a mesh; use fewer triangles");
-        }
+        if (rtcGetDeviceError(shared_device()) != RTC_ERROR_NONE) throw std::bad_alloc();
     }
 
     void attach_triangles() {

@@ -78,6 +78,8 @@ TEST(ProcessCommand, KeepsItsMemoryCap) {
     write_room(folder);
     EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "a.glb", "--memory", "100M"}).status, 2);
     EXPECT_EQ(run(folder, {"process", "room.ply", "-o", "a.glb", "--memory", "256M"}).status, 0);
+    const Ran poisson = run(folder, {"process", "room.ply", "-o", "a.glb", "--memory", "256M", "--method", "poisson"});
+    EXPECT_EQ(poisson.status, 0) << poisson.err;
     const Ran heavy = run(folder, {"process", "room.ply", "-o", "b.glb", "--memory", "256M", "--remesh-edge", "7mm"});
     EXPECT_EQ(heavy.status, 3);
     EXPECT_THAT(heavy.err, HasSubstr("room.ply: the work does not fit in 256 MB"));
