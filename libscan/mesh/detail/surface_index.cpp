@@ -21,7 +21,8 @@ bool is_usable(const Vec3& vector) {
 }
 
 RTCDevice start_device() {
-    if (RTCDevice device = rtcNewDevice(nullptr)) return device;
+    // The cache is for subdivision surfaces, and its 128 MB would count against a memory cap.
+    if (RTCDevice device = rtcNewDevice("tessellation_cache_size=0")) return device;
     if (rtcGetDeviceError(nullptr) != RTC_ERROR_UNSUPPORTED_CPU) throw std::bad_alloc();
     throw MachineError("the ray tracer could not start on this processor");
 }
